@@ -1,0 +1,39 @@
+//! A player's whole turn.
+
+use std::fmt;
+
+use super::Point;
+
+/// One player's whole turn, its shot included. It displays as `d6`, `d6-d5` or `g7-g4xd1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ply {
+    /// Where the cow stood, or `None` if it comes from the hand.
+    pub from: Option<Point>,
+    /// Where the cow goes.
+    pub to: Point,
+    /// The opposing cow that is shot.
+    pub shot: Option<Point>,
+}
+
+impl fmt::Display for Ply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let from = self.from.map(|from| format!("{from}-")).unwrap_or_default();
+        let shot = self.shot.map(|shot| format!("x{shot}")).unwrap_or_default();
+        f.pad(&format!("{from}{}{shot}", self.to))
+    }
+}
+
+/// A slide or flight without its shot: what the return ban forbids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slide {
+    /// Where the cow stands.
+    pub from: Point,
+    /// Where it would go.
+    pub to: Point,
+}
+
+impl fmt::Display for Slide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.from, self.to)
+    }
+}

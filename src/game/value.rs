@@ -1,0 +1,72 @@
+//! What a position is worth under perfect play.
+
+use std::fmt;
+use std::ops::Not;
+
+/// The result of perfect play for one player, ordered from worst to best. `!` gives the other's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Outcome {
+    /// The opponent can force a win.
+    Loss,
+    /// Neither player can force a win.
+    Draw,
+    /// The player can force a win.
+    Win,
+}
+
+impl Outcome {
+    /// `win`, `draw` or `loss`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Outcome::Loss => "loss",
+            Outcome::Draw => "draw",
+            Outcome::Win => "win",
+        }
+    }
+}
+
+impl Not for Outcome {
+    type Output = Outcome;
+
+    fn not(self) -> Outcome {
+        match self {
+            Outcome::Loss => Outcome::Win,
+            Outcome::Draw => Outcome::Draw,
+            Outcome::Win => Outcome::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A depth, counted in plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Plies(pub u16);
+
+impl fmt::Display for Plies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An outcome with its depths. A depth is `None` for a draw, or where it was not computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Value {
+    /// The outcome for the player to move.
+    pub outcome: Outcome,
+    /// The plies up to and including the next shot, or the ply that blocks the loser.
+    pub plies_to_shot: Option<Plies>,
+    /// The plies up to and including the one that ends the game.
+    pub plies_to_end: Option<Plies>,
+}
+
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Value {
+        Value { outcome, plies_to_shot: None, plies_to_end: None }
+    }
+}

@@ -1,9 +1,16 @@
 //! A strong solver and endgame database for Morabaraba and other mill games.
 
+#[cfg(feature = "cli")]
+mod cli;
 mod game;
+mod notation;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;
 pub use game::{
     AllInMills, Board, CentreMills, Ending, FullBoard, IllegalPly, Outcome, Player, Plies, Ply,
     Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules, RulesError, Setup, Slide,
     Value,
 };
+pub use notation::ParseError;

@@ -1,0 +1,63 @@
+//! Exit codes, and which error earns which.
+
+use std::error::Error;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::game::{IllegalPly, PositionError, RulesError};
+use crate::notation::ParseError;
+
+pub(super) const HELP: &str =
+    "Exit codes: 0 done, 1 failed, 2 invalid input, 3 a table is missing.";
+
+/// How a command ends. Scripts rely on the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    Done = 0,
+    /// A damaged table, a full disk, too little memory or a failed verification.
+    Failed = 1,
+    /// The command line, a position or a game record is at fault.
+    Invalid = 2,
+    MissingTable = 3,
+}
+
+/// A fault in the user's input that has no error type of its own.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct InvalidInput(pub String);
+
+impl Exit {
+    /// Tells the user of `error`, unless it only means that the reader has seen enough.
+    pub fn report(error: &anyhow::Error) -> Exit {
+        if error.chain().any(is_closed_pipe) {
+            return Exit::Done;
+        }
+        // With standard error gone too, the exit code is all that is left to say it with.
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        Exit::of(error)
+    }
+
+    pub fn of(error: &anyhow::Error) -> Exit {
+        if error.chain().any(is_invalid_input) { Exit::Invalid } else { Exit::Failed }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        ExitCode::from(exit as u8)
+    }
+}
+
+fn is_invalid_input(cause: &(dyn Error + 'static)) -> bool {
+    cause.is::<InvalidInput>()
+        || cause.is::<ParseError>()
+        || cause.is::<PositionError>()
+        || cause.is::<IllegalPly>()
+        || cause.is::<RulesError>()
+}
+
+fn is_closed_pipe(cause: &(dyn Error + 'static)) -> bool {
+    let of_text = cause.downcast_ref().map(io::Error::kind);
+    let of_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+    of_text.or(of_json) == Some(ErrorKind::BrokenPipe)
+}

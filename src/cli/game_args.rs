@@ -1,0 +1,133 @@
+//! The flags that every command takes: the rules, and the folder of tables.
+
+use std::env;
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use directories::ProjectDirs;
+
+use super::exit::InvalidInput;
+use crate::game::{
+    AllInMills, CentreMills, FEWEST_COWS, FullBoard, MOST_COWS, Preset, RuleOptions, Rules,
+    RulesError,
+};
+
+#[derive(Args, Debug)]
+pub(super) struct GameArgs {
+    /// The folder of tables [default: $MORABARABA_DB, else the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    db: Option<PathBuf>,
+
+    /// The game: sotho has 25 points, and the others 24. The flags below override it
+    #[arg(long, value_name = "PRESET", help_heading = HEADING, ignore_case = true)]
+    #[arg(default_value = Preset::default().name(), value_parser = one_of(Preset::ALL, Preset::name))]
+    rules: Preset,
+
+    /// The cows in hand at the start, 3 to 12; W,B for unequal hands
+    #[arg(long, value_name = "N|W,B", help_heading = HEADING, value_parser = parse_cows)]
+    cows: Option<[u8; 2]>,
+
+    /// What may be shot when every opposing cow stands in a mill
+    #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = one_of(ALL_IN_MILLS, AllInMills::name))]
+    all_in_mills: Option<AllInMills>,
+
+    /// Sotho board only: `through` drops the four mills that end at d4
+    #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = one_of(&[CentreMills::All, CentreMills::Through], CentreMills::name))]
+    centre_mills: Option<CentreMills>,
+
+    /// Whether a player with three cows may move to any empty point
+    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = switch())]
+    flying: Option<bool>,
+
+    /// The outcome for the player to move when all 24 points are taken
+    #[arg(long, value_name = "OUTCOME", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = one_of(&[FullBoard::Draw, FullBoard::Loss], FullBoard::name))]
+    full_board: Option<FullBoard>,
+
+    /// The plies without a shot that draw the game, once a player has three cows
+    #[arg(long, value_name = "PLIES|off", help_heading = HEADING, value_parser = parse_clock)]
+    shot_clock: Option<ShotClock>,
+
+    /// Whether a cow that went from one mill into another is barred from going straight back
+    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = switch())]
+    return_ban: Option<bool>,
+
+    /// Whether a player with cows in hand may move instead of placing
+    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
+    #[arg(value_parser = switch())]
+    early_moves: Option<bool>,
+}
+
+const HEADING: &str = "Rules";
+const ALL_IN_MILLS: &[AllInMills] = &[AllInMills::Any, AllInMills::None, AllInMills::LastThree];
+
+/// Named, because clap reads `Option<Option<_>>` as a flag whose value may be left out.
+type ShotClock = Option<u16>;
+
+impl GameArgs {
+    /// The preset, with every flag that was given laid over it.
+    pub fn rules(&self) -> Result<Rules, RulesError> {
+        let preset = self.rules.options();
+        let options = RuleOptions {
+            cows: self.cows.unwrap_or(preset.cows),
+            all_in_mills: self.all_in_mills.unwrap_or(preset.all_in_mills),
+            centre_mills: self.centre_mills.unwrap_or(preset.centre_mills),
+            flying: self.flying.unwrap_or(preset.flying),
+            full_board: self.full_board.unwrap_or(preset.full_board),
+            shot_clock: self.shot_clock.unwrap_or(preset.shot_clock),
+            return_ban: self.return_ban.unwrap_or(preset.return_ban),
+            early_moves: self.early_moves.unwrap_or(preset.early_moves),
+        };
+        Rules::new(self.rules, options)
+    }
+
+    /// The folder of tables, which need not exist yet.
+    pub fn folder(&self) -> Result<PathBuf, InvalidInput> {
+        // Read here and not by clap, which would refuse an empty variable instead of ignoring it.
+        let variable = || env::var_os("MORABARABA_DB").filter(|path| !path.is_empty());
+        let platform = || Some(ProjectDirs::from("", "", "morabaraba")?.data_local_dir().into());
+        self.db.clone().or_else(|| variable().map(PathBuf::from)).or_else(platform).ok_or_else(
+            || InvalidInput("this user has no data folder: give --db, or set MORABARABA_DB".into()),
+        )
+    }
+
+    /// The `--db` that was typed, which a suggested command has to repeat.
+    pub fn db_flag(&self) -> Option<&PathBuf> {
+        self.db.as_ref()
+    }
+}
+
+/// Reads one of `choices` by its name, and lists the names in help and errors.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |typed| {
+        let is_typed = |choice: &T| name(*choice).eq_ignore_ascii_case(&typed);
+        choices.iter().copied().find(is_typed).ok_or("not one of the possible values")
+    })
+}
+
+fn switch() -> impl TypedValueParser<Value = bool> {
+    one_of(&[true, false], |on| if on { "on" } else { "off" })
+}
+
+fn parse_cows(text: &str) -> Result<[u8; 2], String> {
+    let (white, black) = text.split_once(',').unwrap_or((text, text));
+    match [white, black].map(|hand| hand.trim().parse()) {
+        [Ok(white), Ok(black)] => Ok([white, black]),
+        _ => Err(format!("give a number from {FEWEST_COWS} to {MOST_COWS}, or two such as 9,12")),
+    }
+}
+
+fn parse_clock(text: &str) -> Result<ShotClock, String> {
+    if text.eq_ignore_ascii_case("off") {
+        return Ok(None);
+    }
+    text.parse().map(Some).map_err(|_| format!("give 1 to {} plies, or `off`", u16::MAX))
+}

@@ -1,0 +1,77 @@
+//! The arguments that name a position: its text or its points, then plies to play from it.
+
+use anyhow::Context;
+use clap::{ArgGroup, Args};
+
+use crate::game::{Player, Ply, PointSet, Position, Rules, Setup};
+use crate::notation::{parse_hands, parse_points, parse_turn, ply_words};
+
+/// Another argument can exclude all of these with `conflicts_with_all = PositionArgs::IDS`.
+#[derive(Args, Debug)]
+#[command(group = ArgGroup::new("points").args(["white", "black"]).multiple(true))]
+pub(super) struct PositionArgs {
+    /// `start`, or text such as "WWW...../B......./..B...B./. w 0,0"
+    // Several words, so that the text needs no quotes.
+    #[arg(conflicts_with_all = ["points", "turn", "hands"])]
+    position: Vec<String>,
+
+    /// White's cows, such as a7,d7,g7, instead of POSITION
+    #[arg(long, value_name = "POINTS", help_heading = HEADING, value_parser = parse_points)]
+    white: Option<PointSet>,
+
+    /// Black's cows, instead of POSITION
+    #[arg(long, value_name = "POINTS", help_heading = HEADING, value_parser = parse_points)]
+    black: Option<PointSet>,
+
+    /// The player to move, with --white and --black [default: w]
+    #[arg(long, value_name = "w|b", help_heading = HEADING, value_parser = parse_turn)]
+    #[arg(requires = "points")]
+    turn: Option<Player>,
+
+    /// The cows in hand, with --white and --black [default: 0,0]
+    #[arg(long, value_name = "W,B", help_heading = HEADING, value_parser = parse_hands)]
+    #[arg(requires = "points")]
+    hands: Option<[u8; 2]>,
+
+    /// Plies to play first, such as "d4 a7"
+    #[arg(long, value_name = "PLIES", help_heading = HEADING)]
+    moves: Vec<String>,
+}
+
+const HEADING: &str = "Position";
+
+impl PositionArgs {
+    pub const IDS: [&str; 6] = ["position", "white", "black", "turn", "hands", "moves"];
+
+    /// Whether the command line names neither a position nor a ply.
+    pub fn is_empty(&self) -> bool {
+        self.position.is_empty() && self.white.or(self.black).is_none() && self.moves.is_empty()
+    }
+
+    /// The position named, or else the empty board, after the plies of `--moves`.
+    pub fn position(&self, rules: Rules) -> anyhow::Result<Position> {
+        let mut position = self.before_moves(rules).context("invalid position")?;
+        for (number, word) in (1..).zip(ply_words(&self.moves.join(" "))) {
+            let ply: Ply = word.parse().with_context(|| format!("ply {number} of --moves"))?;
+            position = position.play(ply).with_context(|| {
+                format!("ply {number} of --moves, {ply}, is illegal in \"{position}\"")
+            })?;
+        }
+        Ok(position)
+    }
+
+    fn before_moves(&self, rules: Rules) -> anyhow::Result<Position> {
+        if !self.position.is_empty() {
+            return Ok(Position::parse(rules, &self.position.join(" "))?);
+        }
+        if self.white.or(self.black).is_none() {
+            return Ok(Position::start(rules));
+        }
+        let setup = Setup::new(
+            self.white.unwrap_or_default(),
+            self.black.unwrap_or_default(),
+            self.turn.unwrap_or(Player::White),
+        );
+        Ok(Position::new(rules, Setup { hands: self.hands.unwrap_or_default(), ..setup })?)
+    }
+}

@@ -1,0 +1,111 @@
+//! What can be wrong with the text of a position or ply.
+
+use crate::game::{Board, Player, Point, PositionError, Preset, Slide};
+
+/// Why text is not a position or a ply. Long text is cut short where it is quoted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseError {
+    /// There is no text.
+    #[error("the position is empty: give `start`, or text such as \"{}\"", example(*.0))]
+    Empty(Board),
+    /// The text stops early.
+    #[error("the position lacks {missing}: a whole one reads \"{}\"", example(*board))]
+    Incomplete {
+        /// What should come next.
+        missing: &'static str,
+        /// The board of the rules in use.
+        board: Board,
+    },
+    /// The board has too few or too many parts between its slashes.
+    #[error(
+        "the board needs {} parts with `/` between them, and has {found}: a position reads \"{}\"",
+        if *board == Board::Sotho { 4 } else { 3 }, example(*board)
+    )]
+    Parts {
+        /// How many parts there are.
+        found: usize,
+        /// The board of the rules in use.
+        board: Board,
+    },
+    /// A ring, or the centre, has the wrong number of points.
+    #[error("the {part} has {found} points, and needs {expected}")]
+    PointCount {
+        /// Which ring, or the centre.
+        part: &'static str,
+        /// How many points it has.
+        found: usize,
+        /// How many it needs.
+        expected: usize,
+    },
+    /// The text is that of another board than the rules use.
+    #[error("{}", wrong_board(*.0))]
+    WrongBoard(Preset),
+    /// A point is marked with something other than `W`, `B` or `.`.
+    #[error("{point} is marked {found:?}: write W, B, or . for an empty point")]
+    Mark {
+        /// The point.
+        point: Point,
+        /// Its mark.
+        found: char,
+    },
+    /// The word names no player.
+    #[error("{0:?} is not a player to move: write w or b")]
+    Turn(String),
+    /// The word is not a pair of hands.
+    #[error("{0:?} is not the cows in hand: write White,Black, each from 0 to 12, such as 0,0")]
+    Hands(String),
+    /// What follows `clock=` is not a count.
+    #[error("{0:?} is not a count for the shot clock: write it as clock=7")]
+    Clock(String),
+    /// The clock is given twice.
+    #[error("the position has two clocks: keep one")]
+    SecondClock,
+    /// What follows `ban=` is not a slide or flight.
+    #[error("{0:?} is not a move that can be banned: write it as ban=b2-b4")]
+    Ban(String),
+    /// A ban starts from an empty point.
+    #[error("ban={0} cannot apply: no cow stands on {from}", from = .0.from)]
+    BanWithoutCow(Slide),
+    /// One player has two bans.
+    #[error("{0} has two bans: a player has one at most")]
+    SecondBan(Player),
+    /// A word follows a complete position.
+    #[error("{0:?} does not belong: only clock= and ban= may follow the cows in hand")]
+    Surplus(String),
+    /// The word names no point.
+    #[error("{0:?} is not a point: the points have names such as a7, d6 and e4")]
+    Point(String),
+    /// A list names a point twice.
+    #[error("{0} is named twice")]
+    RepeatedPoint(Point),
+    /// The word does not have the shape of a ply.
+    #[error("{0:?} is not a ply: write d6 to place, d6-d5 to move, and g7-g4xd1 to shoot as well")]
+    Ply(String),
+    /// The text is well formed, but the rules do not allow the position.
+    #[error(transparent)]
+    Position(#[from] PositionError),
+}
+
+const fn example(board: Board) -> &'static str {
+    match board {
+        Board::Sotho => "WWW...../B......./..B...B./. w 0,0",
+        Board::Diagonal | Board::Plain => "WWW...../B......./..B...B. w 0,0",
+    }
+}
+
+fn wrong_board(preset: Preset) -> String {
+    let has_centre = |preset: &Preset| preset.board() == Board::Sotho;
+    let others = Preset::ALL.iter().filter(|other| has_centre(other) != has_centre(&preset));
+    let others = others.map(|other| other.name()).collect::<Vec<_>>().join("|");
+    let (found, expected, cure) = if has_centre(&preset) {
+        (24, 25, "add `/.` for an empty d4")
+    } else {
+        (25, 24, "drop the centre")
+    };
+    format!(
+        "the position has {found} points, but --rules {} has {expected}: \
+         use --rules {others}, or {cure}",
+        preset.name()
+    )
+}

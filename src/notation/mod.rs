@@ -1,0 +1,19 @@
+//! Positions, plies and game records as text.
+
+#[cfg(feature = "cli")]
+mod drawing;
+mod error;
+mod ply;
+#[cfg(feature = "cli")]
+mod points;
+mod position;
+mod typing;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    drawing::{draw, draw_labels},
+    ply::ply_words,
+    points::parse_points,
+    position::{parse_hands, parse_turn},
+};
+pub use error::ParseError;

@@ -1,0 +1,157 @@
+//! Positions as text: `WWW...../B......./..B...B./. w 0,0`.
+
+use std::fmt::{self, Write};
+
+use super::ParseError;
+use super::typing::{excerpt, tidy};
+use crate::game::{Board, Player, Ply, PointSet, Position, Rules, Setup, Slide};
+
+const RING: usize = 8;
+/// What stands between the slashes, and the number of points in each.
+const PARTS: [(&str, usize); 4] =
+    [("outer ring", RING), ("middle ring", RING), ("inner ring", RING), ("centre", 1)];
+
+impl Position {
+    /// Reads `start`, or a position as it displays, in either letter case and with any spacing.
+    ///
+    /// The text lists the outer, middle and inner ring, each clockwise from its top left corner,
+    /// and on the Sotho board d4. Then come the player to move and the cows in hand. Where the
+    /// rules have them, `clock=7` and `ban=b2-b4` may follow.
+    ///
+    /// ```
+    /// use morabaraba::{Position, Rules};
+    ///
+    /// let position = Position::parse(Rules::default(), "start")?.play("d4".parse()?)?;
+    /// assert_eq!(position.to_string(), "......../......../......../W b 11,12");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse(rules: Rules, text: &str) -> Result<Position, ParseError> {
+        let board = rules.board();
+        let text = tidy(text, &[',', '=', '-']);
+        match text.as_str() {
+            "" => return Err(ParseError::Empty(board)),
+            "start" => return Ok(Position::start(rules)),
+            _ => {}
+        }
+        let words: Vec<&str> = text.split(' ').collect();
+        let (rings, rest) = words.split_at(words_of_board(&words));
+        let [white, black] = parse_cows(&rules, &rings.concat())?;
+
+        let mut rest = rest.iter();
+        let mut next = |missing| rest.next().ok_or(ParseError::Incomplete { missing, board });
+        let turn = parse_turn(next("the player to move and the cows in hand")?)?;
+        let hands = parse_hands(next("the cows in hand")?)?;
+        let mut setup = Setup { hands, ..Setup::new(white, black, turn) };
+        read_history(&mut setup, rest.as_slice())?;
+        Ok(Position::new(rules, setup)?)
+    }
+}
+
+/// How many of `words` make up the board, which may have spaces around its slashes.
+fn words_of_board(words: &[&str]) -> usize {
+    // The word before the hands is the player to move, though it looks like a cow on d4.
+    let is_turn = |at: usize| words.get(at + 1).is_some_and(|next| next.contains(','));
+    let is_joined = |at: usize| words[at - 1].ends_with('/') || words[at].starts_with('/');
+    (1..words.len()).find(|&at| is_turn(at) || !is_joined(at)).unwrap_or(words.len())
+}
+
+fn parse_cows(rules: &Rules, text: &str) -> Result<[PointSet; 2], ParseError> {
+    let board = rules.board();
+    let parts: Vec<&str> = text.split('/').collect();
+    if !matches!(parts.len(), 3 | 4) {
+        return Err(ParseError::Parts { found: parts.len(), board });
+    }
+    for (marks, (part, expected)) in parts.iter().zip(PARTS) {
+        let found = marks.chars().count();
+        if found != expected {
+            return Err(ParseError::PointCount { part, found, expected });
+        }
+    }
+    if (parts.len() == 4) != (board == Board::Sotho) {
+        return Err(ParseError::WrongBoard(rules.preset()));
+    }
+    let [mut white, mut black] = [PointSet::EMPTY; 2];
+    for (point, mark) in board.points().iter().zip(parts.concat().chars()) {
+        match mark {
+            'w' => white = white.with(point),
+            'b' => black = black.with(point),
+            '.' => {}
+            found => return Err(ParseError::Mark { point, found }),
+        }
+    }
+    Ok([white, black])
+}
+
+/// Reads `w`, `b`, `white` or `black`.
+pub(crate) fn parse_turn(text: &str) -> Result<Player, ParseError> {
+    match tidy(text, &[]).as_str() {
+        "w" | "white" => Ok(Player::White),
+        "b" | "black" => Ok(Player::Black),
+        other => Err(ParseError::Turn(excerpt(other))),
+    }
+}
+
+/// Reads the cows in hand as `White,Black`.
+pub(crate) fn parse_hands(text: &str) -> Result<[u8; 2], ParseError> {
+    let hand = |count: &str| count.trim().parse().ok();
+    let hands = text.split_once(',').and_then(|(white, black)| Some([hand(white)?, hand(black)?]));
+    hands.ok_or_else(|| ParseError::Hands(excerpt(text)))
+}
+
+/// Reads the words `clock=` and `ban=`, in any order.
+fn read_history(setup: &mut Setup, words: &[&str]) -> Result<(), ParseError> {
+    let mut has_clock = false;
+    for word in words {
+        match word.split_once('=') {
+            Some(("clock", _)) if has_clock => return Err(ParseError::SecondClock),
+            Some(("clock", count)) => {
+                setup.clock = count.parse().map_err(|_| ParseError::Clock(excerpt(count)))?;
+                has_clock = true;
+            }
+            Some(("ban", slide)) => read_ban(setup, slide)?,
+            _ => return Err(ParseError::Surplus(excerpt(word))),
+        }
+    }
+    Ok(())
+}
+
+/// A ban falls on the player whose cow it would move.
+fn read_ban(setup: &mut Setup, text: &str) -> Result<(), ParseError> {
+    let Ok(Ply { from: Some(from), to, shot: None }) = text.parse() else {
+        return Err(ParseError::Ban(excerpt(text)));
+    };
+    let ban = Slide { from, to };
+    let owner = Player::BOTH.into_iter().find(|player| setup.cows[player.index()].contains(from));
+    let owner = owner.ok_or(ParseError::BanWithoutCow(ban))?;
+    match setup.bans[owner.index()].replace(ban) {
+        Some(_) => Err(ParseError::SecondBan(owner)),
+        None => Ok(()),
+    }
+}
+
+/// The text that [`Position::parse`] reads. A clock at 0 is left out.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Setup { cows: [white, black], hands, turn, clock, bans } = *self.setup();
+        let mut text = String::new();
+        for point in self.rules().board().points().iter() {
+            if point.index() > 0 && point.index() % RING == 0 {
+                text.push('/');
+            }
+            text.push(match (white.contains(point), black.contains(point)) {
+                (true, _) => 'W',
+                (_, true) => 'B',
+                _ => '.',
+            });
+        }
+        let turn = if turn == Player::White { 'w' } else { 'b' };
+        write!(text, " {turn} {},{}", hands[0], hands[1])?;
+        if clock > 0 {
+            write!(text, " clock={clock}")?;
+        }
+        for ban in bans.into_iter().flatten() {
+            write!(text, " ban={ban}")?;
+        }
+        f.pad(&text)
+    }
+}

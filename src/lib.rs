@@ -13,4 +13,4 @@ pub use game::{
     Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules, RulesError, Setup, Slide,
     Value,
 };
-pub use notation::ParseError;
+pub use notation::{FenError, FenIds, ParseError, record};

@@ -1,5 +1,6 @@
 //! What can be wrong with the text of a position or ply.
 
+use super::FenError;
 use crate::game::{Board, Player, Point, PositionError, Preset, Slide};
 
 /// Why text is not a position or a ply. Long text is cut short where it is quoted.
@@ -82,6 +83,9 @@ pub enum ParseError {
     /// The word does not have the shape of a ply.
     #[error("{0:?} is not a ply: write d6 to place, d6-d5 to move, and g7-g4xd1 to shoot as well")]
     Ply(String),
+    /// The text is a Sanmill FEN that cannot be read.
+    #[error(transparent)]
+    Fen(#[from] FenError),
     /// The text is well formed, but the rules do not allow the position.
     #[error(transparent)]
     Position(#[from] PositionError),

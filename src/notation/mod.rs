@@ -7,6 +7,8 @@ mod ply;
 #[cfg(feature = "cli")]
 mod points;
 mod position;
+pub mod record;
+mod sanmill;
 mod typing;
 
 #[cfg(feature = "cli")]
@@ -17,3 +19,4 @@ pub(crate) use self::{
     position::{parse_hands, parse_turn},
 };
 pub use error::ParseError;
+pub use sanmill::{FenError, FenIds};

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::ParseError;
+use super::sanmill::is_fen;
 use super::typing::{excerpt, tidy};
 use crate::game::{Board, Player, Ply, PointSet, Position, Rules, Setup, Slide};
 
@@ -17,6 +18,7 @@ impl Position {
     /// The text lists the outer, middle and inner ring, each clockwise from its top left corner,
     /// and on the Sotho board d4. Then come the player to move and the cows in hand. Where the
     /// rules have them, `clock=7` and `ban=b2-b4` may follow.
+    /// A [Sanmill FEN](Position::from_sanmill_fen) is read too.
     ///
     /// ```
     /// use morabaraba::{Position, Rules};
@@ -27,6 +29,9 @@ impl Position {
     /// ```
     pub fn parse(rules: Rules, text: &str) -> Result<Position, ParseError> {
         let board = rules.board();
+        if is_fen(text) {
+            return Ok(Position::from_sanmill_fen(rules, text)?);
+        }
         let text = tidy(text, &[',', '=', '-']);
         match text.as_str() {
             "" => return Err(ParseError::Empty(board)),

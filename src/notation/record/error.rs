@@ -1,0 +1,139 @@
+//! What can be wrong with a file, or with one of its games.
+
+use std::fmt;
+
+use super::{MOST_BYTES, MOST_GAMES, MOST_PLIES, Notation};
+use crate::game::{IllegalPly, Ply, Preset};
+
+/// Why no game of a file can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// There are more than [`MOST_BYTES`].
+    #[error("the record is larger than {} MiB: split it into smaller files", MOST_BYTES >> 20)]
+    TooLarge,
+    /// There are too many games.
+    #[error("the record has more than {MOST_GAMES} games: split it into smaller files")]
+    TooManyGames,
+    /// The bytes are not text in a known encoding.
+    #[error("the record is not plain text: save it as UTF-8")]
+    NotText,
+    /// There are neither plies nor tags.
+    #[error("the record holds no game: give plies such as `1. a7 d7 2. g4`")]
+    NoGames,
+}
+
+/// Why one game cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameError {
+    /// The game's place in its file, from 1.
+    pub game: usize,
+    /// The ply's place in its game, from 1, if the fault lies in a ply.
+    pub ply: Option<usize>,
+    /// What is wrong.
+    pub fault: Fault,
+    /// A preset under which the whole record is legal.
+    pub legal_under: Option<Preset>,
+    /// Another notation in which the whole record is legal.
+    pub legal_in: Option<Notation>,
+}
+
+impl fmt::Display for GameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "game {}", self.game)?;
+        if let Some(ply) = self.ply {
+            write!(f, ", ply {ply}")?;
+        }
+        write!(f, ": {}", self.fault)?;
+        if let Some(preset) = self.legal_under {
+            write!(f, ". The record is legal under --rules {}", preset.name())?;
+        }
+        if let Some(notation) = self.legal_in {
+            write!(f, ". The record is legal with --notation {notation}")?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for GameError {}
+
+/// What is wrong with a game. Text from the record is cut short.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A rule forbids the ply.
+    #[error("{text} is illegal: {rule}")]
+    Illegal {
+        /// The ply as written, followed by its grid names if it has others.
+        text: String,
+        /// The rule.
+        rule: IllegalPly,
+    },
+    /// A word is not a ply.
+    #[error("`{0}` is not a ply: write d6, d6-d5 or g7-g4xd1, and put remarks in {{braces}}")]
+    NotAPly(String),
+    /// A point does not exist in the game's notation.
+    #[error("the {1} notation has no point `{0}`: name all of a game's points in one notation")]
+    NoSuchPoint(String, Notation),
+    /// The start position cannot be read, for this reason.
+    #[error("the start position is invalid: {0}")]
+    Start(String),
+    /// A tag is malformed.
+    #[error("`{0}` is not a tag: write [Name \"value\"]")]
+    NotATag(String),
+    /// A comment or a variation lacks this, its other bracket.
+    #[error("a bracket has no partner: add the missing `{0}`")]
+    MissingBracket(char),
+    /// The game is too long.
+    #[error("the game has more than {MOST_PLIES} plies: cut it short")]
+    TooLong,
+}
+
+/// Something about a game that was read, which may not be what its author meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// Grid names were assumed, but all the points exist in this notation too.
+    AlsoFits(Notation),
+    /// The record ends before this ply's shot.
+    Unfinished(Ply),
+    /// The record starts with the shot of an earlier ply.
+    StartsWithShot,
+    /// The first move has this number, though the game starts from the empty board.
+    StartsAtMove(u32),
+    /// A tag names these rules, and the game was read under others.
+    OtherRules(String),
+    /// Variations were skipped.
+    Variations,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Warning::AlsoFits(other) => write!(
+                f,
+                "read as grid names, but the points also fit another notation: \
+                 give --notation {other} if that is meant"
+            ),
+            Warning::Unfinished(ply) => {
+                write!(
+                    f,
+                    "the record ends between the mill at {ply} and its shot: read up to there"
+                )
+            }
+            Warning::StartsWithShot => {
+                f.write_str("the record starts between a mill and its shot: read from after it")
+            }
+            Warning::StartsAtMove(number) => {
+                write!(f, "the record starts at move {number}, but is read from the empty board")
+            }
+            Warning::OtherRules(rules) => {
+                write!(f, "the record's tags name other rules: give --rules {rules} to follow them")
+            }
+            Warning::Variations => {
+                f.write_str("variations are skipped: only the main line is read")
+            }
+        }
+    }
+}

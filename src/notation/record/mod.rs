@@ -1,0 +1,57 @@
+//! Game records: PGN-style files and bare lists of plies, in any of the usual point names.
+//!
+//! ```
+//! use morabaraba::Preset;
+//! use morabaraba::record::{self, Notation};
+//!
+//! let text = record::decode(b"E1 R1 E2 R2 E3xR2\r\n")?;
+//! for game in record::read(&text, Preset::TwelveMen.into(), None)? {
+//!     assert_eq!(game?.to_list(Notation::Grid)?, "a7 c5 d7 d5 g7xd5");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Text becomes tokens (`scan`), tokens become one draft for each game (`draft`), and a draft
+//! becomes a [`Game`] by playing it (`replay`).
+
+mod decode;
+mod draft;
+mod error;
+mod game;
+mod names;
+mod notes;
+mod replay;
+mod scan;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod words;
+mod write;
+
+pub use decode::decode;
+pub use error::{Fault, FileError, GameError, Warning};
+pub use game::{Game, GameResult, RecordedPly};
+pub use names::{Notation, UnnamedPoint};
+pub use notes::{Mark, Notes};
+
+use crate::game::Rules;
+
+/// The size of the largest file that is read.
+pub const MOST_BYTES: usize = 8 << 20;
+const MOST_GAMES: usize = 50_000;
+const MOST_PLIES: usize = 10_000;
+
+/// Reads every game of `text` under `rules`. A game that is at fault does not spoil the others.
+///
+/// Without a `notation`, each game is read in the one in which all its points exist.
+pub fn read(
+    text: &str,
+    rules: Rules,
+    notation: Option<Notation>,
+) -> Result<Vec<Result<Game, GameError>>, FileError> {
+    if text.len() > MOST_BYTES {
+        return Err(FileError::TooLarge);
+    }
+    let drafts = draft::split(text)?.into_iter().zip(1..);
+    Ok(drafts.map(|(draft, number)| replay::game(&draft, number, rules, notation)).collect())
+}

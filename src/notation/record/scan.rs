@@ -1,0 +1,123 @@
+//! Lines to tokens.
+
+use super::{Fault, GameResult, Mark, tags, words};
+use crate::notation::typing::excerpt;
+
+pub(super) enum Token {
+    Tag(String, String),
+    Comment(String),
+    /// `7.`, or `7...`, which resumes a move at Black's ply.
+    MoveNumber {
+        number: u32,
+        resumes: bool,
+    },
+    /// A ply or a part of one, unless the record is at fault.
+    Word(String),
+    Mark(Mark),
+    /// A score, or `*`.
+    Result(Option<GameResult>),
+    Variation,
+    Fault(Fault),
+}
+
+/// The lines of `text`, trimmed, whichever system ended them, and without invisible characters.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = String> {
+    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')).map(|line| {
+        let visible = line.replace(['\u{feff}', '\u{200b}', '\u{200e}', '\u{200f}'], "");
+        visible.replace(char::is_control, " ").trim().to_owned()
+    })
+}
+
+/// What is still open at the end of a line.
+#[derive(Default)]
+pub(super) struct Scanner {
+    comment: Option<String>,
+    variations: usize,
+}
+
+impl Scanner {
+    pub fn is_in_brackets(&self) -> bool {
+        self.comment.is_some() || self.variations > 0
+    }
+
+    /// Gives up on open brackets, so that they do not swallow the next game.
+    pub fn abandon_brackets(&mut self) -> Option<Fault> {
+        let Scanner { comment, variations } = std::mem::take(self);
+        comment.map(|_| '}').or((variations > 0).then_some(')')).map(Fault::MissingBracket)
+    }
+
+    /// Gives `emit` the tokens of a line that lie outside variations.
+    pub fn scan(&mut self, mut rest: &str, mut emit: impl FnMut(Token)) {
+        while !rest.is_empty() {
+            let in_main_line = self.variations == 0;
+            rest = self.step(rest, |token| {
+                if in_main_line {
+                    emit(token);
+                }
+            });
+        }
+    }
+
+    /// Reads from the start of `text`, and returns what is left.
+    fn step<'a>(&mut self, text: &'a str, mut emit: impl FnMut(Token)) -> &'a str {
+        if let Some(mut comment) = self.comment.take() {
+            let Some((end, rest)) = text.split_once('}') else {
+                self.comment = Some(comment + text + " ");
+                return "";
+            };
+            comment.push_str(end);
+            emit(Token::Comment(one_line(&comment)));
+            return rest;
+        }
+        let (token, rest) = match text.as_bytes()[0] {
+            b'{' => {
+                self.comment = Some(String::new());
+                return &text[1..];
+            }
+            b'}' => (Token::Fault(Fault::MissingBracket('{')), &text[1..]),
+            b';' => (Token::Comment(one_line(&text[1..])), ""),
+            b'(' => {
+                self.variations += 1;
+                (Token::Variation, &text[1..])
+            }
+            b')' => {
+                self.variations = self.variations.saturating_sub(1);
+                (Token::Fault(Fault::MissingBracket('(')), &text[1..])
+            }
+            b'[' => match tags::parse(text) {
+                Some((name, value, rest)) => (Token::Tag(name.to_owned(), value), rest),
+                None => (Token::Fault(Fault::NotATag(excerpt(text))), ""),
+            },
+            b'!' | b'?' | b'$' => mark(text),
+            _ => {
+                let (plain, rest) = text.split_at(self.end_of_words(text));
+                words::split(plain, emit);
+                return rest;
+            }
+        };
+        emit(token);
+        rest
+    }
+
+    fn end_of_words(&self, text: &str) -> usize {
+        // Outside variations, the bracket of `7)` belongs to a move number.
+        let numbers = |at: usize| self.variations == 0 && text[..at].ends_with(char::is_numeric);
+        let mut stops = text.match_indices(['{', '}', ';', '(', ')', '[', '!', '?', '$']);
+        stops.find(|&(at, stop)| stop != ")" || !numbers(at)).map_or(text.len(), |(at, _)| at)
+    }
+}
+
+/// The mark at the start of `text`, and what follows it.
+fn mark(text: &str) -> (Token, &str) {
+    let rest = match text.strip_prefix('$') {
+        Some(digits) => digits.trim_start_matches(|c: char| c.is_ascii_digit()),
+        None => text.trim_start_matches(['!', '?']),
+    };
+    let word = &text[..text.len() - rest.len()];
+    let mark = Mark::from_symbol(word).or_else(|| word[1..].parse().ok().map(Mark));
+    (mark.map_or_else(|| Token::Word(word.to_owned()), Token::Mark), rest)
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,263 @@
+//! Sanmill's FEN.
+//!
+//! Its 17 fields are the rings; the turn, phase and action; White's cows on the board and in hand,
+//! then Black's; the shots that each is owed; each player's last move into a mill, from and to;
+//! the points of spent mills; the plies since a shot; and the move number. Extensions may follow.
+
+use std::str::FromStr;
+
+use super::typing::{excerpt, tidy};
+use crate::game::{Board, Player, Point, PointSet, Position, PositionError, Rules, Setup, Slide};
+
+const FIELDS: usize = 17;
+const NODES: usize = 24;
+const NODE_MARKER: &str = "ids:nodes";
+
+/// How a Sanmill FEN numbers the points of each player's last mill.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum FenIds {
+    /// 0 to 23, and −1 for none. The FEN ends in `ids:nodes`.
+    #[default]
+    Nodes,
+    /// 8 to 31, and 0 for none, as older versions of Sanmill write.
+    Squares,
+}
+
+impl FenIds {
+    /// The numbers of the first point, and of no point.
+    const fn first_and_none(self) -> (i16, i16) {
+        match self {
+            FenIds::Nodes => (0, -1),
+            FenIds::Squares => (8, 0),
+        }
+    }
+
+    fn read(self, field: &str) -> Result<Option<Point>, FenError> {
+        let (first, none) = self.first_and_none();
+        match number::<i16>(field)? {
+            id if id == none => Ok(None),
+            id if (first..first + NODES as i16).contains(&id) => {
+                Ok(nodes().nth((id - first) as usize))
+            }
+            _ => Err(bad_field(field, "a point: 0 to 23 with ids:nodes, and 8 to 31 without")),
+        }
+    }
+
+    fn write(self, point: Option<Point>) -> i16 {
+        let (first, none) = self.first_and_none();
+        nodes().position(|node| Some(node) == point).map_or(none, |node| first + node as i16)
+    }
+}
+
+/// Why a Sanmill FEN cannot be read or written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FenError {
+    /// The rules are for the Sotho board.
+    #[error(
+        "a Sanmill FEN is for a 24-point board: use --rules twelve-men, or another such preset"
+    )]
+    SothoBoard,
+    /// Fields are missing.
+    #[error("a Sanmill FEN has {FIELDS} fields, and this has {0}: copy the whole line")]
+    Short(usize),
+    /// A field does not hold what it should.
+    #[error("the FEN has `{0}` where it needs {1}")]
+    Field(String, &'static str),
+    /// The count of a player's cows disagrees with the rings.
+    #[error("the FEN counts {1} cows on the board for {0}, but its rings show {2}")]
+    Count(Player, u8, u8),
+    /// The FEN stands in the middle of a ply.
+    #[error(
+        "the FEN stands between a mill and its shot: copy the position before or after that ply"
+    )]
+    PendingShot,
+    /// The shot that completes the FEN's ply is not allowed.
+    #[error("the FEN stands before a shot, but {0} holds no cow that may be shot")]
+    Shot(Point),
+    /// The position does not fit the rules.
+    #[error(transparent)]
+    Invalid(#[from] PositionError),
+}
+
+impl Position {
+    /// Reads a FEN of [Sanmill](https://github.com/calcitem/Sanmill), with or without `ids:nodes`.
+    ///
+    /// Its last mills become bans, and its plies since a shot the clock, where `rules` have them.
+    pub fn from_sanmill_fen(rules: Rules, text: &str) -> Result<Position, FenError> {
+        Fen::parse(text)?.position(rules)
+    }
+
+    /// The position as Sanmill's FEN. The move number, which a position lacks, counts placements.
+    pub fn to_sanmill_fen(&self, ids: FenIds) -> Result<String, FenError> {
+        if self.rules().board() == Board::Sotho {
+            return Err(FenError::SothoBoard);
+        }
+        let [white, black] = self.setup().cows;
+        let symbol = |point| match (white.contains(point), black.contains(point)) {
+            (true, _) => 'O',
+            (_, true) => '@',
+            _ => '*',
+        };
+        let mut rings: String = nodes().map(symbol).collect();
+        rings.insert(16, '/');
+        rings.insert(8, '/');
+        let turn = if self.turn() == Player::White { 'w' } else { 'b' };
+        let phase = match self.ending() {
+            Some(_) => "o ?",
+            None if self.hand(self.turn()) > 0 => "p p",
+            None => "m s",
+        };
+        let counts = Player::BOTH.map(|p| format!("{} {}", self.cows(p).len(), self.hand(p)));
+        // A ban is the last move into a mill, backwards.
+        let mills = self.setup().bans.map(|ban| {
+            format!("{} {}", ids.write(ban.map(|ban| ban.to)), ids.write(ban.map(|ban| ban.from)))
+        });
+        let (counts, mills, clock) = (counts.join(" "), mills.join(" "), self.setup().clock);
+        let number = 1 + self.rules().cows(Player::Black) - self.hand(Player::Black);
+        let fen = format!("{rings} {turn} {phase} {counts} 0 0 {mills} 0 {clock} {number}");
+        Ok(if ids == FenIds::Nodes { format!("{fen} {NODE_MARKER}") } else { fen })
+    }
+}
+
+/// Whether `text` is meant as a Sanmill FEN, whose symbols position text never uses.
+pub(super) fn is_fen(text: &str) -> bool {
+    let text = tidy(text, &[]);
+    let rings = text.split(' ').next().unwrap_or_default();
+    rings.contains('/') && rings.contains(['*', '@']) && !rings.contains(['.', 'w', 'b'])
+}
+
+/// What a FEN says, before any rules are applied.
+pub(super) struct Fen {
+    /// With every ban and clock count, whether or not it is in force.
+    setup: Setup,
+    shot_pending: bool,
+    over: bool,
+}
+
+impl Fen {
+    pub(super) fn parse(text: &str) -> Result<Fen, FenError> {
+        let text = tidy(text, &[]);
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let (fields, extensions) =
+            words.split_first_chunk::<FIELDS>().ok_or(FenError::Short(words.len()))?;
+        let ids = ids_named_by(extensions)?;
+        let [white, black] = cows_on(fields[0])?;
+        let turn = Player::BOTH[one_of(fields[1], "wb", "the turn: w or b")?];
+        one_of(fields[2], "rnpmo", "a phase: r, n, p, m or o")?;
+        one_of(fields[3], "psr?", "an action: p, s, r or ?")?;
+
+        let mut setup = Setup::new(white, black, turn);
+        let mut shot_pending = fields[3] == "r";
+        for player in Player::BOTH {
+            let side = player.index();
+            let (counted, shown) = (number(fields[4 + 2 * side])?, setup.cows[side].len());
+            if counted != shown {
+                return Err(FenError::Count(player, counted, shown));
+            }
+            setup.hands[side] = number(fields[5 + 2 * side])?;
+            match number::<i8>(fields[8 + side])? {
+                0 => {}
+                1 if player == turn => shot_pending = true,
+                _ => return Err(bad_field(fields[8 + side], "0, or the mover's one shot")),
+            }
+            let (left, entered) = (fields[10 + 2 * side], fields[11 + 2 * side]);
+            setup.bans[side] =
+                ids.read(entered)?.zip(ids.read(left)?).map(|(from, to)| Slide { from, to });
+        }
+        number::<u64>(fields[14])?;
+        setup.clock = number(fields[15])?;
+        number::<u32>(fields[16])?;
+        let over = fields[2] == "o";
+        Ok(Fen { setup, shot_pending: shot_pending && !over, over })
+    }
+
+    /// The FEN after the mover shoots `victim`.
+    pub(super) fn shoot(mut self, rules: Rules, victim: Point) -> Result<Fen, FenError> {
+        let opponent = !self.setup.turn;
+        let cows = self.setup.cows[opponent.index()];
+        let loose = cows - rules.geometry().in_mills(cows);
+        let herd = cows.len().saturating_add(self.setup.hands[opponent.index()]);
+        let exposed = loose.is_empty() && rules.options().all_in_mills.exposes(herd);
+        if !(if exposed { cows } else { loose }).contains(victim) {
+            return Err(FenError::Shot(victim));
+        }
+        self.setup.cows[opponent.index()] = cows.without(victim);
+        self.setup = Setup { turn: opponent, clock: 0, ..self.setup };
+        Ok(Fen { shot_pending: false, ..self })
+    }
+
+    pub(super) const fn shot_pending(&self) -> bool {
+        self.shot_pending
+    }
+
+    pub(super) fn position(&self, rules: Rules) -> Result<Position, FenError> {
+        if rules.board() == Board::Sotho {
+            return Err(FenError::SothoBoard);
+        }
+        if self.shot_pending {
+            return Err(FenError::PendingShot);
+        }
+        let stated = self.with_turn(rules, self.setup.turn);
+        // Sanmill may forget the turn once a game is over, and then writes `w`.
+        let ended = |position: &Result<Position, _>| position.is_ok_and(|p| p.ending().is_some());
+        let other = self.with_turn(rules, !self.setup.turn);
+        Ok(if self.over && !ended(&stated) && ended(&other) { other } else { stated }?)
+    }
+
+    /// Sanmill keeps history that may have no effect. Only what is in force is taken over.
+    fn with_turn(&self, rules: Rules, turn: Player) -> Result<Position, PositionError> {
+        let mut position =
+            Position::new(rules, Setup { turn, clock: 0, bans: [None; 2], ..self.setup })?;
+        for side in 0..2 {
+            let mut banned = *position.setup();
+            banned.bans[side] = self.setup.bans[side];
+            position = Position::new(rules, banned).unwrap_or(position);
+        }
+        let clock = self.setup.clock.min(rules.options().shot_clock.unwrap_or(0));
+        Ok(Position::new(rules, Setup { clock, ..*position.setup() }).unwrap_or(position))
+    }
+}
+
+/// Sanmill's order: the inner, middle and outer ring, each clockwise from the middle of its top.
+fn nodes() -> impl Iterator<Item = Point> {
+    (0..NODES).filter_map(|node| Point::from_index((2 - node / 8) * 8 + (node + 1) % 8))
+}
+
+fn cows_on(rings: &str) -> Result<[PointSet; 2], FenError> {
+    let is_ring = |ring: &str| ring.len() == 8 && ring.chars().all(|c| "o@*".contains(c));
+    if rings.split('/').count() != 3 || !rings.split('/').all(is_ring) {
+        return Err(bad_field(rings, "three rings of eight O, @ or *, with / between them"));
+    }
+    let points = || nodes().zip(rings.chars().filter(|&symbol| symbol != '/'));
+    Ok(['o', '@'].map(|own| points().filter(|&(_, c)| c == own).map(|(p, _)| p).collect()))
+}
+
+fn ids_named_by(extensions: &[&str]) -> Result<FenIds, FenError> {
+    let mut ids = FenIds::Squares;
+    for word in extensions {
+        if *word == NODE_MARKER {
+            ids = FenIds::Nodes;
+        } else if !word.starts_with("p:") {
+            // `p:` is a hint to Sanmill's search. The others are captures that these games lack.
+            return Err(bad_field(word, "ids:nodes, or nothing more"));
+        }
+    }
+    Ok(ids)
+}
+
+fn one_of(field: &str, letters: &str, wanted: &'static str) -> Result<usize, FenError> {
+    let found = letters.find(field).filter(|_| field.len() == 1);
+    found.ok_or_else(|| bad_field(field, wanted))
+}
+
+fn number<T: FromStr>(field: &str) -> Result<T, FenError> {
+    field.parse().map_err(|_| bad_field(field, "a number in range"))
+}
+
+fn bad_field(field: &str, wanted: &'static str) -> FenError {
+    FenError::Field(excerpt(field), wanted)
+}
+
+#[cfg(test)]
+mod tests;

@@ -3,6 +3,9 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod game;
+mod index;
+#[cfg(feature = "solve")]
+mod kernel;
 mod notation;
 
 #[cfg(feature = "cli")]

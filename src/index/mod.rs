@@ -1,0 +1,18 @@
+//! Symmetries, rows, and a position's bit.
+//!
+//! A *layer* holds the positions with the same number of cows on the board. A *row* is one set of
+//! occupied points, the least of its symmetry class. Within a row a position is a *colouring*: bit
+//! i is set if the cow in the i-th occupied slot belongs to the player to move. So a row is a truth
+//! table, and a position's bit in its layer is `row << row_shift | colouring`.
+
+mod layer;
+mod rows;
+mod slots;
+mod stage;
+
+pub(crate) use layer::{Layer, Located, ROW_SHIFT_FLOOR};
+pub(crate) use slots::{SlotMap, Slots, SymmetryId, deposit, extract, members};
+pub(crate) use stage::{Material, Stage};
+
+#[cfg(test)]
+mod tests;

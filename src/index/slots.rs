@@ -1,0 +1,136 @@
+//! The points renumbered as slots, and the symmetries as lookup tables.
+//!
+//! Slots are numbered orbit by orbit, with neighbouring orbits side by side. A slide or a symmetry
+//! then moves a row's variables only a little, and few of them cross the edge of a vector.
+
+use std::sync::OnceLock;
+
+use crate::game::{Board, CentreMills, Point, PointSet, Symmetry};
+
+/// A set of slots, one bit each.
+pub(crate) type Slots = u32;
+
+/// An index into the board's list of symmetries. The identity is 0.
+pub(crate) type SymmetryId = u8;
+
+/// The order is part of the file format.
+fn slot_order(board: Board) -> &'static str {
+    match board {
+        Board::Sotho => "c5 e5 e3 c3  d5 e4 d3 c4  d4  d6 f4 d2 b4  b6 f6 f2 b2  d7 g4 d1 a4  a7 g7 g1 a1",
+        Board::Diagonal | Board::Plain => {
+            "b6 f6 f2 b2  d6 f4 d2 b4  d5 e4 d3 c4 d7 g4 d1 a4  c5 e5 e3 c3 a7 g7 g1 a1"
+        }
+    }
+}
+
+/// A permutation of up to 27 bits, applied nine bits at a time.
+struct BitMap([[u32; 512]; 3]);
+
+impl BitMap {
+    fn new(image_of: &[usize]) -> BitMap {
+        let mut tables = [[0; 512]; 3];
+        for (bit, image) in image_of.iter().enumerate() {
+            let (table, step) = (&mut tables[bit / 9], 1 << (bit % 9));
+            for bits in 0..step {
+                table[step + bits] = table[bits] | 1 << image;
+            }
+        }
+        BitMap(tables)
+    }
+
+    #[inline(always)]
+    fn apply(&self, bits: u32) -> u32 {
+        let part = |third: usize| self.0[third][bits as usize >> (9 * third) & 511];
+        part(0) | part(1) | part(2)
+    }
+}
+
+/// A board's slots, and what its symmetries do to them.
+pub(crate) struct SlotMap {
+    points: Vec<Point>,
+    from_points: BitMap,
+    images: Vec<BitMap>,
+    /// `composed[first][second]` does one and then the other.
+    composed: [[SymmetryId; 16]; 16],
+}
+
+impl SlotMap {
+    pub fn of(board: Board) -> &'static SlotMap {
+        static BUILT: [OnceLock<SlotMap>; Board::ALL.len()] = [const { OnceLock::new() }; Board::ALL.len()];
+        BUILT[board as usize].get_or_init(|| SlotMap::new(board))
+    }
+
+    fn new(board: Board) -> SlotMap {
+        let points: Vec<Point> = slot_order(board).split(' ').filter_map(Point::named).collect();
+        let mut slot_of = vec![0; points.len()];
+        for (slot, point) in points.iter().enumerate() {
+            slot_of[point.index()] = slot;
+        }
+        let on_slots = |symmetry: &Symmetry| -> Vec<usize> {
+            points.iter().map(|&point| slot_of[symmetry.map(point).index()]).collect()
+        };
+        let maps: Vec<_> = board.geometry(CentreMills::All).symmetries.iter().map(on_slots).collect();
+
+        let mut composed = [[0; 16]; 16];
+        for (first, row) in maps.iter().zip(&mut composed) {
+            for (second, entry) in maps.iter().zip(row) {
+                let both: Vec<usize> = first.iter().map(|&slot| second[slot]).collect();
+                let found = maps.iter().position(|map| *map == both);
+                *entry = found.expect("symmetries form a group") as SymmetryId;
+            }
+        }
+        let images = maps.iter().map(|map| BitMap::new(map)).collect();
+        SlotMap { from_points: BitMap::new(&slot_of), points, images, composed }
+    }
+
+    /// The set of every slot.
+    pub fn all(&self) -> Slots {
+        (1 << self.points.len()) - 1
+    }
+
+    pub fn symmetries(&self) -> std::ops::Range<SymmetryId> {
+        0..self.images.len() as SymmetryId
+    }
+
+    #[inline]
+    pub fn slots(&self, points: PointSet) -> Slots {
+        self.from_points.apply(points.bits())
+    }
+
+    pub fn points(&self, slots: Slots) -> PointSet {
+        members(slots).map(|slot| self.points[slot]).collect()
+    }
+
+    #[inline(always)]
+    pub fn image(&self, symmetry: SymmetryId, slots: Slots) -> Slots {
+        self.images[usize::from(symmetry)].apply(slots)
+    }
+
+    #[inline(always)]
+    pub(super) fn compose(&self, first: SymmetryId, second: SymmetryId) -> SymmetryId {
+        self.composed[usize::from(first % 16)][usize::from(second % 16)]
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn members(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut rest: u64 = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(lowest)
+    })
+}
+
+/// The bits of `bits` under `mask`, packed together: x86's `pext`.
+#[inline]
+pub(crate) fn extract(bits: u32, mask: u32) -> u32 {
+    members(mask).enumerate().fold(0, |packed, (rank, bit)| packed | (bits >> bit & 1) << rank)
+}
+
+/// The low bits of `packed`, spread over `mask`: x86's `pdep`.
+#[inline]
+pub(crate) fn deposit(packed: u32, mask: u32) -> u32 {
+    members(mask).enumerate().fold(0, |bits, (rank, bit)| bits | (packed >> rank & 1) << bit)
+}

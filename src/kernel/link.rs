@@ -1,0 +1,145 @@
+//! Planning how to read a row through a permutation of its variables.
+//!
+//! Any permutation is done in three parts:
+//! 1. Low variables that must become high trade places with high ones that must become low.
+//! 2. The low variables are put in order: up to three swaps fill the three places that number the
+//!    bits of a byte, and one byte shuffle fills the rest.
+//! 3. The high variables are put in order by choosing where each vector goes, which is free.
+
+use arrayvec::ArrayVec;
+
+use crate::index::members;
+
+const MOST_VARIABLES: usize = 25;
+/// The centre of the Sotho board is in six mills.
+pub(super) const MOST_MILLS: usize = 6;
+const MOST_BYTE_VARIABLES: usize = 6;
+
+/// How the variables of a target row map to those of a source row.
+///
+/// Both have `variables` variables. Where one row is really half as long, its top variable is the
+/// pivot: the target then takes a cofactor of the source, or the source gains a variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Wiring {
+    pub variables: usize,
+    /// For each target variable, the source variable that it reads. A permutation.
+    pub sources: [u8; MOST_VARIABLES],
+    /// The target variable of the cow that moves or is shot. Only the half of the target in which
+    /// it has the value `colour` is written, and from the half of the source in which it is 0.
+    pub pivot: u8,
+    pub colour: bool,
+    /// For each mill of the pivot, the target variables of its other two cows.
+    pub mills: ArrayVec<[u8; 2], MOST_MILLS>,
+}
+
+/// A source row, and a [`Wiring`] worked out for one width of vector.
+///
+/// A high variable is numbered here by its bit in a vector's index.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    pub(super) source: u32,
+    /// The low and the high variables that trade places, paired in order.
+    pub(super) rising: u16,
+    pub(super) falling: u32,
+    /// For each byte variable, its place before a shuffle that only some links need. It brings
+    /// the variables that are bound for a byte's bits within reach of a swap.
+    pub(super) approach: Option<ByteOrder>,
+    /// Pairs of variables within a word, four bits each.
+    pub(super) swaps: [u8; 3],
+    pub(super) swap_count: u8,
+    /// For each byte variable, its place before the last shuffle.
+    pub(super) bytes: ByteOrder,
+    /// Where each high variable but the pivot goes, after the trade.
+    pub(super) destinations: [u8; MOST_VARIABLES - 7],
+    /// The pivot's place in the source, after the trade, and in the target.
+    pub(super) pivot: [u8; 3],
+    pub(super) colour: bool,
+    pub(super) mills: [[u8; 2]; MOST_MILLS],
+    pub(super) mill_count: u8,
+}
+
+/// For each variable that numbers bytes, the bit of the source byte's number that it sets.
+pub(super) type ByteOrder = [u8; MOST_BYTE_VARIABLES];
+
+/// Which source variable is in which place, as planning moves them about.
+struct Places {
+    place_of: [u8; 32],
+    variable_in: [u8; 32],
+}
+
+impl Places {
+    const UNMOVED: Places = {
+        let (mut same, mut place) = ([0; 32], 0);
+        while place < 32 {
+            same[place] = place as u8;
+            place += 1;
+        }
+        Places { place_of: same, variable_in: same }
+    };
+
+    #[inline(always)]
+    fn of(&self, variable: u8) -> usize {
+        usize::from(self.place_of[usize::from(variable % 32)] % 32)
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, a: usize, b: usize) {
+        let (a, b) = (a % 32, b % 32);
+        self.variable_in.swap(a, b);
+        self.place_of[usize::from(self.variable_in[a] % 32)] = a as u8;
+        self.place_of[usize::from(self.variable_in[b] % 32)] = b as u8;
+    }
+}
+
+impl Link {
+    /// Plans `wiring` for vectors of `low` variables.
+    #[inline(always)]
+    pub(super) fn new(source: usize, wiring: &Wiring, low: usize) -> Link {
+        let sources = &wiring.sources;
+        let mut places = Places::UNMOVED;
+        let mut link = Link { source: source as u32, colour: wiring.colour, ..Link::default() };
+
+        let wanted_low = sources[..low].iter().fold(0_u32, |set, source| set | 1 << source);
+        (link.rising, link.falling) = (!wanted_low as u16 & ((1 << low) - 1), wanted_low >> low);
+        for (rising, falling) in members(link.rising).zip(members(link.falling)) {
+            places.swap(rising, low + falling);
+        }
+
+        if sources[..3].iter().any(|&variable| places.of(variable) >= 6) {
+            let mut order = std::array::from_fn(|variable| 1 << variable);
+            for (near, &variable) in (3..).zip(&sources[..3]) {
+                let far = places.of(variable);
+                if far >= 3 {
+                    order.swap(near - 3, far - 3);
+                    places.swap(near, far);
+                }
+            }
+            link.approach = Some(order);
+        }
+        for (home, &variable) in sources[..3].iter().enumerate() {
+            let place = places.of(variable);
+            link.swaps[usize::from(link.swap_count)] = (place << 4 | home) as u8;
+            link.swap_count += u8::from(place != home);
+            places.swap(home, place);
+        }
+        for (bit, &variable) in link.bytes.iter_mut().zip(&sources[3..low]) {
+            *bit = 1 << (places.of(variable) - 3);
+        }
+
+        let pivot = sources[usize::from(wiring.pivot)];
+        link.pivot = [pivot, places.of(pivot) as u8, wiring.pivot];
+        let skipped = if places.of(pivot) < low { usize::MAX } else { places.of(pivot) };
+        for (target, &variable) in sources[low..wiring.variables].iter().enumerate() {
+            let place = places.of(variable);
+            if place != skipped {
+                link.destinations[place - low - usize::from(place > skipped)] = target as u8;
+            }
+        }
+
+        for (kept, &mill) in link.mills.iter_mut().zip(&wiring.mills) {
+            *kept = mill;
+        }
+        link.mill_count = wiring.mills.len() as u8;
+        link
+    }
+}

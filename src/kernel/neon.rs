@@ -1,0 +1,60 @@
+//! NEON: 128 positions an instruction.
+#![allow(unsafe_code)]
+
+use std::arch::aarch64::*;
+
+use super::simd::{Simd, intrinsics};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Neon(());
+
+impl Neon {
+    pub fn detect() -> Option<Neon> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Neon(()))
+    }
+}
+
+impl Simd for Neon {
+    type Vector = uint64x2_t;
+    type Shuffle = uint8x16_t;
+    const VARIABLES: usize = 7;
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "neon")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` found the feature.
+        unsafe { with_features(work) }
+    }
+
+    intrinsics! {
+        fn splat(word: u64) -> uint64x2_t { vdupq_n_u64(word) }
+        fn and(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vandq_u64(a, b) }
+        fn or(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vorrq_u64(a, b) }
+        fn xor(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { veorq_u64(a, b) }
+        fn shuffle(sources: uint64x2_t) -> uint8x16_t { vreinterpretq_u8_u64(sources) }
+
+        fn shift_up(words: uint64x2_t, bits: uint64x2_t) -> uint64x2_t {
+            vshlq_u64(words, vreinterpretq_s64_u64(bits))
+        }
+
+        fn shift_down(words: uint64x2_t, bits: uint64x2_t) -> uint64x2_t {
+            vshlq_u64(words, vnegq_s64(vreinterpretq_s64_u64(bits)))
+        }
+
+        fn exchange_words(a: uint64x2_t, b: uint64x2_t, _variable: usize) -> [uint64x2_t; 2] {
+            [vzip1q_u64(a, b), vzip2q_u64(a, b)]
+        }
+
+        fn shuffle_bytes(bytes: uint64x2_t, sources: uint8x16_t) -> uint64x2_t {
+            vreinterpretq_u64_u8(vqtbl1q_u8(vreinterpretq_u8_u64(bytes), sources))
+        }
+
+        fn mirror_bytes(bytes: uint64x2_t) -> uint64x2_t {
+            vreinterpretq_u64_u8(vrbitq_u8(vreinterpretq_u8_u64(bytes)))
+        }
+    }
+}

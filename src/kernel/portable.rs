@@ -1,0 +1,54 @@
+//! Plain 64-bit words, for any CPU.
+
+use super::simd::Simd;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Portable;
+
+impl Simd for Portable {
+    type Vector = u64;
+    type Shuffle = [u8; 8];
+    const VARIABLES: usize = 6;
+
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    fn splat(self, word: u64) -> u64 {
+        word
+    }
+
+    fn and(self, a: u64, b: u64) -> u64 {
+        a & b
+    }
+
+    fn or(self, a: u64, b: u64) -> u64 {
+        a | b
+    }
+
+    fn xor(self, a: u64, b: u64) -> u64 {
+        a ^ b
+    }
+
+    fn shift_up(self, word: u64, bits: u64) -> u64 {
+        word << bits
+    }
+
+    fn shift_down(self, word: u64, bits: u64) -> u64 {
+        word >> bits
+    }
+
+    fn exchange_words(self, _: u64, _: u64, _: usize) -> [u64; 2] {
+        unreachable!("a single word has no variable that numbers words")
+    }
+
+    fn shuffle(self, sources: u64) -> [u8; 8] {
+        sources.to_le_bytes()
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, bytes: u64, sources: [u8; 8]) -> u64 {
+        u64::from_le_bytes(sources.map(|source| (bytes >> (source % 8 * 8)) as u8))
+    }
+}

@@ -1,0 +1,78 @@
+//! Checking a kernel on random links, against another or against any stand-in for one.
+
+use super::link::MOST_MILLS;
+use super::{Gather, Kernel, Mills, Plane, RowBuffer, Wiring};
+
+/// One link with random data.
+pub(super) struct Trial {
+    pub wiring: Wiring,
+    pub source: Plane,
+    pub target_variables: u8,
+    pub mills: Mills,
+    pub counting: RowBuffer,
+}
+
+impl Trial {
+    pub fn new(seed: u64) -> std::io::Result<Trial> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let variables = random.u8(10..=14);
+        let top = variables - 1;
+        let mut sources = std::array::from_fn(|variable| variable as u8);
+        // Few swaps give the permutations of real play, and many give the extremes.
+        for _ in 0..random.usize(0..20) {
+            sources.swap(random.u8(..variables).into(), random.u8(..variables).into());
+        }
+        let reads_top = sources.iter().position(|&source| source == top).unwrap_or(0) as u8;
+        let (source_variables, target_variables, pivot, colour) = match seed % 3 {
+            0 => (variables, variables, random.u8(..variables), false),
+            1 => (variables, top, top, false),
+            _ => (top, variables, reads_top, random.bool()),
+        };
+        let mills = (0..random.usize(..=MOST_MILLS) % random.usize(1..=MOST_MILLS + 1))
+            .map(|_| [random.u8(..target_variables), random.u8(..target_variables)])
+            .collect();
+
+        let (mut source, mut counting) = (Plane::new(2, source_variables)?, RowBuffer::new(target_variables));
+        source.fill_with(|| random.u64(..));
+        counting.fill_with(|| random.u64(..));
+        Ok(Trial {
+            wiring: Wiring { variables: variables.into(), sources, pivot, colour, mills },
+            mills: if random.bool() { Mills::Inside } else { Mills::Outside },
+            source,
+            target_variables,
+            counting,
+        })
+    }
+
+    /// Gathers row 1 of the source into an empty target, and reverses the result.
+    pub fn run(&self, kernel: Kernel) -> Vec<u64> {
+        let mut target = RowBuffer::new(self.target_variables);
+        let gather = Gather {
+            source: &self.source,
+            links: &[kernel.link(1, &self.wiring)],
+            upcoming: &[],
+            mills: self.mills,
+            counting: &self.counting,
+        };
+        kernel.gather(&mut target, &gather, &mut RowBuffer::new(self.wiring.variables as u8));
+        kernel.reverse(&mut target, self.target_variables);
+        target.to_vec()
+    }
+}
+
+impl Kernel {
+    /// Whether the kernel computes what the portable one does, on a few hundred random links.
+    pub fn agrees_with_portable(self) -> std::io::Result<bool> {
+        for seed in 0..300 {
+            let trial = Trial::new(seed)?;
+            let (bits, mask) = (trial.source[0] as u32, trial.source[1] as u32);
+            let results = |kernel: Kernel| {
+                (trial.run(kernel), kernel.extract(bits, mask), kernel.deposit(bits, mask))
+            };
+            if results(self) != results(Kernel::Portable) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

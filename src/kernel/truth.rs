@@ -1,0 +1,101 @@
+//! Small facts about truth tables, and the operations that need no plan.
+
+use super::simd::Simd;
+
+/// The truth table of a variable below 6, within a word.
+pub(crate) const fn word(variable: usize) -> u64 {
+    const TABLES: [u64; 6] = [
+        0xAAAA_AAAA_AAAA_AAAA,
+        0xCCCC_CCCC_CCCC_CCCC,
+        0xF0F0_F0F0_F0F0_F0F0,
+        0xFF00_FF00_FF00_FF00,
+        0xFFFF_0000_FFFF_0000,
+        0xFFFF_FFFF_0000_0000,
+    ];
+    TABLES[variable]
+}
+
+/// Word `index` of the truth table of any variable.
+#[inline(always)]
+pub(crate) const fn word_at(variable: usize, index: usize) -> u64 {
+    if variable < 6 { word(variable) } else { (index as u64 >> (variable - 6) & 1).wrapping_neg() }
+}
+
+/// For k from 0 to 6, the bits of a word in whose number k bits are set.
+pub(crate) const WEIGHTS: [u64; 7] = {
+    let (mut weights, mut bit) = ([0; 7], 0_u32);
+    while bit < 64 {
+        weights[bit.count_ones() as usize] |= 1 << bit;
+        bit += 1;
+    }
+    weights
+};
+
+/// A constant for the widest vector. Narrower ones take its first bytes.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Wide([u8; 64]);
+
+impl Wide {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self) -> S::Vector {
+        bytemuck::pod_read_unaligned(&self.0[..size_of::<S::Vector>()])
+    }
+}
+
+/// `LITERALS[v][value]` is where variable v has that value. From 9 up, it is all ones.
+pub(super) static LITERALS: [[Wide; 2]; 10] = {
+    let (mut literals, mut entry) = ([[Wide([0xFF; 64]); 2]; 10], 0);
+    while entry < 9 * 64 {
+        let (variable, byte) = (entry / 64, entry % 64);
+        let ones = word_at(variable, byte / 8).to_le_bytes()[byte % 8];
+        literals[variable][0].0[byte] = !ones;
+        literals[variable][1].0[byte] = ones;
+        entry += 1;
+    }
+    literals
+};
+
+/// Byte i holds i.
+pub(super) static BYTE_NUMBERS: Wide = {
+    let (mut numbers, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        numbers[byte] = byte as u8;
+        byte += 1;
+    }
+    Wide(numbers)
+};
+
+/// Complements every variable: bit x goes to bit 2ⁿ − 1 − x. Padding is left arbitrary.
+#[inline(always)]
+pub(super) fn reverse<S: Simd>(simd: S, row: &mut [u64], variables: u8) {
+    if usize::from(variables) <= S::VARIABLES {
+        let words = &mut row[..1 << variables.saturating_sub(6)];
+        words.reverse();
+        for word in words {
+            *word = word.reverse_bits() >> 64_u32.saturating_sub(1 << variables);
+        }
+        return;
+    }
+    let last_byte = simd.splat(0x0101_0101_0101_0101 * (size_of::<S::Vector>() as u64 - 1));
+    let backwards = simd.shuffle(simd.xor(BYTE_NUMBERS.load::<S>(), last_byte));
+    let vectors: &mut [S::Vector] = bytemuck::cast_slice_mut(&mut row[..1 << (variables - 6)]);
+    let (front, back) = vectors.split_at_mut(vectors.len() / 2);
+    for (first, last) in front.iter_mut().zip(back.iter_mut().rev()) {
+        (*first, *last) = (
+            simd.mirror_bytes(simd.shuffle_bytes(*last, backwards)),
+            simd.mirror_bytes(simd.shuffle_bytes(*first, backwards)),
+        );
+    }
+}
+
+/// Repeats a row's table through its padding, so that the unused variables do not matter.
+pub(crate) fn fill_padding(row: &mut [u64], variables: u8) {
+    for unused in usize::from(variables)..6 {
+        let low = row[0] & !word(unused);
+        row[0] = low | low << (1 << unused);
+    }
+    for index in 1 << variables.saturating_sub(6)..row.len() {
+        row[index] = row[index % (1 << variables.saturating_sub(6))];
+    }
+}

@@ -7,6 +7,8 @@ mod index;
 #[cfg(feature = "solve")]
 mod kernel;
 mod notation;
+mod probe;
+mod store;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -17,3 +19,5 @@ pub use game::{
     Value,
 };
 pub use notation::{FenError, FenIds, ParseError, record};
+pub use probe::{RankedPly, Report, Tablebase};
+pub use store::TableError;

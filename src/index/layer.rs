@@ -111,7 +111,8 @@ impl Layer {
         let occupied = self.map.slots(mover | opponent);
         let Located { row, symmetry, .. } = self.locate(occupied);
         let image = |slots| self.map.image(symmetry, slots);
-        (row as u64) << self.row_shift() | u64::from(extract(image(self.map.slots(mover)), image(occupied)))
+        (row as u64) << self.row_shift()
+            | u64::from(extract(image(self.map.slots(mover)), image(occupied)))
     }
 
     /// The cows of the player to move and of the opponent at `bit`, unless that is padding.

@@ -68,7 +68,8 @@ pub(super) struct Classes {
 
 impl Classes {
     pub fn of(board: Board) -> &'static Classes {
-        static BUILT: [OnceLock<Classes>; Board::ALL.len()] = [const { OnceLock::new() }; Board::ALL.len()];
+        static BUILT: [OnceLock<Classes>; Board::ALL.len()] =
+            [const { OnceLock::new() }; Board::ALL.len()];
         BUILT[board as usize].get_or_init(|| Classes::new(SlotMap::of(board)))
     }
 
@@ -89,7 +90,8 @@ impl Classes {
                 bottoms.len() as u8 - 1
             });
             for (forth, &symmetry) in map.symmetries().zip(&inverses) {
-                let entry = TopEntry { class: least_tops.len() as u16, symmetry, bottoms: group_id };
+                let entry =
+                    TopEntry { class: least_tops.len() as u16, symmetry, bottoms: group_id };
                 tops[(map.image(forth, top) >> bottom_slots) as usize].get_or_insert(entry);
             }
             least_tops.push(top);

@@ -16,7 +16,9 @@ pub(crate) type SymmetryId = u8;
 /// The order is part of the file format.
 fn slot_order(board: Board) -> &'static str {
     match board {
-        Board::Sotho => "c5 e5 e3 c3  d5 e4 d3 c4  d4  d6 f4 d2 b4  b6 f6 f2 b2  d7 g4 d1 a4  a7 g7 g1 a1",
+        Board::Sotho => {
+            "c5 e5 e3 c3  d5 e4 d3 c4  d4  d6 f4 d2 b4  b6 f6 f2 b2  d7 g4 d1 a4  a7 g7 g1 a1"
+        }
         Board::Diagonal | Board::Plain => {
             "b6 f6 f2 b2  d6 f4 d2 b4  d5 e4 d3 c4 d7 g4 d1 a4  c5 e5 e3 c3 a7 g7 g1 a1"
         }
@@ -56,7 +58,8 @@ pub(crate) struct SlotMap {
 
 impl SlotMap {
     pub fn of(board: Board) -> &'static SlotMap {
-        static BUILT: [OnceLock<SlotMap>; Board::ALL.len()] = [const { OnceLock::new() }; Board::ALL.len()];
+        static BUILT: [OnceLock<SlotMap>; Board::ALL.len()] =
+            [const { OnceLock::new() }; Board::ALL.len()];
         BUILT[board as usize].get_or_init(|| SlotMap::new(board))
     }
 
@@ -69,7 +72,8 @@ impl SlotMap {
         let on_slots = |symmetry: &Symmetry| -> Vec<usize> {
             points.iter().map(|&point| slot_of[symmetry.map(point).index()]).collect()
         };
-        let maps: Vec<_> = board.geometry(CentreMills::All).symmetries.iter().map(on_slots).collect();
+        let maps: Vec<_> =
+            board.geometry(CentreMills::All).symmetries.iter().map(on_slots).collect();
 
         let mut composed = [[0; 16]; 16];
         for (first, row) in maps.iter().zip(&mut composed) {

@@ -46,7 +46,8 @@ impl Stage {
     /// Every stage with `placements` to come that holds a position, by rising layer.
     pub fn all_with(rules: &Rules, placements: u8) -> impl Iterator<Item = Stage> + use<> {
         let rules = *rules;
-        let stages = (0..=rules.board().points().len()).map(move |cows| Stage::placing(placements, cows));
+        let stages =
+            (0..=rules.board().points().len()).map(move |cows| Stage::placing(placements, cows));
         stages.filter(move |stage| !stage.movers(&rules).is_empty())
     }
 
@@ -83,7 +84,9 @@ impl Stage {
         let (mover_least, mover_most) = on_board(self.mover_hand);
         let (opponent_least, opponent_most) = on_board(self.opponent_hand);
         match self.cows.checked_sub(opponent_least) {
-            Some(rest) => mover_least.max(self.cows.saturating_sub(opponent_most))..=mover_most.min(rest),
+            Some(rest) => {
+                mover_least.max(self.cows.saturating_sub(opponent_most))..=mover_most.min(rest)
+            }
             None => RangeInclusive::new(1, 0),
         }
     }
@@ -119,7 +122,9 @@ impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.placements() {
             0 => write!(f, "{} cows", self.cows),
-            _ => write!(f, "{} cows, {},{} in hand", self.cows, self.mover_hand, self.opponent_hand),
+            _ => {
+                write!(f, "{} cows, {},{} in hand", self.cows, self.mover_hand, self.opponent_hand)
+            }
         }
     }
 }

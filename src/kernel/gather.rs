@@ -40,12 +40,17 @@ pub(super) fn run<S: Simd>(simd: S, target: &mut [u64], gather: &Gather<'_>, scr
     let target: &mut [S::Vector] = cast_slice_mut(target);
     let scratch: &mut [S::Vector] = cast_slice_mut(scratch);
     let admitted = |link: &&Link| gather.mills.admits(link);
-    let row_of = |link: &Link| cast_slice::<u64, S::Vector>(gather.source.row(link.source as usize));
+    let row_of =
+        |link: &Link| cast_slice::<u64, S::Vector>(gather.source.row(link.source as usize));
 
     // Short rows are fetched a whole target ahead, and long ones a link ahead as vectors stream by.
     if gather.source.row_words() <= 64 {
         for link in gather.upcoming.iter().filter(admitted) {
-            gather.source.row(link.source as usize).chunks(8).for_each(|line| prefetch(line.as_ptr()));
+            gather
+                .source
+                .row(link.source as usize)
+                .chunks(8)
+                .for_each(|line| prefetch(line.as_ptr()));
         }
     }
     let mut links = gather.links.iter().filter(admitted).peekable();
@@ -95,13 +100,27 @@ fn trade<'a, S: Simd>(
         let (step, pairs) = (1 << high, (needed | link.falling as usize) & !(1 << high));
         let first = from.take();
         if low >= 6 {
-            exchange(first, scratch, step, pairs, #[inline(always)] |a, b| simd.exchange_words(a, b, low));
+            exchange(
+                first,
+                scratch,
+                step,
+                pairs,
+                #[inline(always)]
+                |a, b| simd.exchange_words(a, b, low),
+            );
         } else {
             let (mask, bits) = (simd.splat(!truth::word(low)), simd.splat(1 << low));
-            exchange(first, scratch, step, pairs, #[inline(always)] |a, b| {
-                let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
-                [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
-            });
+            exchange(
+                first,
+                scratch,
+                step,
+                pairs,
+                #[inline(always)]
+                |a, b| {
+                    let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
+                    [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
+                },
+            );
         }
     }
     if let Some(order) = &link.approach {
@@ -201,7 +220,8 @@ impl<S: Simd> Stream<'_, S> {
         let counting = &cast_slice::<u64, S::Vector>(self.gather.counting)[..=last];
         let literal = |variable: u8| {
             let variable = usize::from(variable);
-            LITERALS[if variable < S::VARIABLES { variable } else { 9 }][usize::from(link.colour)].load::<S>()
+            LITERALS[if variable < S::VARIABLES { variable } else { 9 }][usize::from(link.colour)]
+                .load::<S>()
         };
 
         let mut swaps = [(zero, zero); SWAPS];
@@ -222,9 +242,12 @@ impl<S: Simd> Stream<'_, S> {
         let wrong_colour = if link.colour { usize::MAX } else { 0 };
 
         // Counting up flips the bits as far as the lowest set one, and so their destinations.
-        let vectors = (self.source.len().max(target.len())) >> usize::from(stride::<S>(link.pivot[2]) != 0);
+        let vectors =
+            (self.source.len().max(target.len())) >> usize::from(stride::<S>(link.pivot[2]) != 0);
         let (mut flips, mut flipped) = ([0_u32; 32], 0);
-        for (flip, destination) in flips.iter_mut().zip(&link.destinations[..vectors.ilog2() as usize]) {
+        for (flip, destination) in
+            flips.iter_mut().zip(&link.destinations[..vectors.ilog2() as usize])
+        {
             flipped |= 1 << destination;
             *flip = flipped;
         }

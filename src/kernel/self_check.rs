@@ -32,7 +32,8 @@ impl Trial {
             .map(|_| [random.u8(..target_variables), random.u8(..target_variables)])
             .collect();
 
-        let (mut source, mut counting) = (Plane::new(2, source_variables)?, RowBuffer::new(target_variables));
+        let (mut source, mut counting) =
+            (Plane::new(2, source_variables)?, RowBuffer::new(target_variables));
         source.fill_with(|| random.u64(..));
         counting.fill_with(|| random.u64(..));
         Ok(Trial {

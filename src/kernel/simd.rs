@@ -25,7 +25,8 @@ pub(super) trait Simd: Copy {
     fn shift_down(self, words: Self::Vector, bits: Self::Vector) -> Self::Vector;
 
     /// Trades a variable that numbers words (6 and up) for the one that tells `a` from `b`.
-    fn exchange_words(self, a: Self::Vector, b: Self::Vector, variable: usize) -> [Self::Vector; 2];
+    fn exchange_words(self, a: Self::Vector, b: Self::Vector, variable: usize)
+    -> [Self::Vector; 2];
 
     /// The shuffle in which byte i of the result is byte `sources[i]`.
     fn shuffle(self, sources: Self::Vector) -> Self::Shuffle;
@@ -35,7 +36,8 @@ pub(super) trait Simd: Copy {
     #[inline(always)]
     fn mirror_bytes(self, mut bytes: Self::Vector) -> Self::Vector {
         for variable in 0..3 {
-            let (low, bits) = (self.splat(!super::truth::word(variable)), self.splat(1 << variable));
+            let (low, bits) =
+                (self.splat(!super::truth::word(variable)), self.splat(1 << variable));
             let rising = self.shift_up(self.and(bytes, low), bits);
             bytes = self.or(rising, self.and(self.shift_down(bytes, bits), low));
         }

@@ -20,7 +20,8 @@ fn bit_by_bit(trial: &Trial) -> Vec<u64> {
             .sum();
         let admitted = has_colour(wiring.pivot) && in_mill == (trial.mills == Mills::Inside);
         let reversed = bits - 1 - colouring;
-        result[reversed / 64] |= u64::from(admitted && bit(trial.source.row(1), read)) << (reversed % 64);
+        result[reversed / 64] |=
+            u64::from(admitted && bit(trial.source.row(1), read)) << (reversed % 64);
     }
     result
 }

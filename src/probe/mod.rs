@@ -1,0 +1,9 @@
+//! Reading perfect play from the tables: outcomes, depths and ranked plies.
+
+mod cache;
+mod report;
+mod shelf;
+mod tablebase;
+
+pub use report::{RankedPly, Report};
+pub use tablebase::Tablebase;

@@ -1,0 +1,66 @@
+//! The tables of one rule set, opened when first needed.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::game::{MOST_COWS, Point};
+use crate::store::{Content, Folder, Table, TableError, TableId};
+
+/// A solve may add a table at any time, but a search must not ask the disk at every position.
+const RETRY_MILLIS: u64 = 250;
+
+const HANDS: usize = MOST_COWS as usize + 1;
+const LAYERS: usize = Point::COUNT + 1;
+
+#[derive(Default)]
+struct Place {
+    table: OnceLock<Box<Table>>,
+    /// The shelf's age, in milliseconds, until which the table counts as missing.
+    missing_until: AtomicU64,
+}
+
+pub(super) struct Shelf {
+    folder: Folder,
+    places: Box<[OnceLock<Box<[Place]>>]>,
+    created: Instant,
+}
+
+impl Shelf {
+    pub fn new(folder: Folder) -> Shelf {
+        Shelf {
+            folder,
+            places: (0..HANDS * HANDS).map(|_| OnceLock::new()).collect(),
+            created: Instant::now(),
+        }
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    #[inline]
+    pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
+        let hands = usize::from(id.stage.mover_hand) * HANDS + usize::from(id.stage.opponent_hand);
+        let places = self.places[hands]
+            .get_or_init(|| (0..LAYERS * Content::ALL.len()).map(|_| Place::default()).collect());
+        let place = &places[id.content as usize * LAYERS + usize::from(id.stage.cows)];
+        match place.table.get() {
+            Some(table) => Ok(Some(table)),
+            None => self.open(place, id),
+        }
+    }
+
+    #[cold]
+    fn open<'a>(&self, place: &'a Place, id: TableId) -> Result<Option<&'a Table>, TableError> {
+        let now = self.created.elapsed().as_millis() as u64;
+        if now < place.missing_until.load(Relaxed) {
+            return Ok(None);
+        }
+        let Some(table) = self.folder.open(id)? else {
+            place.missing_until.store(now + RETRY_MILLIS, Relaxed);
+            return Ok(None);
+        };
+        Ok(Some(place.table.get_or_init(|| Box::new(table))))
+    }
+}

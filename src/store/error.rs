@@ -1,0 +1,61 @@
+//! What can go wrong with a table file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A table that cannot be used. Each message names the file and the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// The file is not the whole, unchanged table that its name promises.
+    #[error("{} is damaged: {reason}. `{cure}` replaces it", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+        /// The command that makes it again.
+        cure: String,
+    },
+    /// The file was written by a later release.
+    #[error(
+        "{} has format version {version}, which is newer than this program reads: upgrade morabaraba, or delete the file and solve again",
+        path.display()
+    )]
+    #[non_exhaustive]
+    Newer {
+        /// The file.
+        path: PathBuf,
+        /// Its format version.
+        version: u32,
+    },
+    /// The operating system refused.
+    #[error("cannot {action} {}: {cause}. {}", path.display(), advice(cause))]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, such as `read`.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The operating system's reason.
+        cause: io::Error,
+    },
+}
+
+impl TableError {
+    /// For `map_err`.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
+        move |cause| TableError::Io { action, path: path.to_owned(), cause }
+    }
+}
+
+fn advice(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match cause.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => {
+            "Make room and run the same command again: it goes on from the last finished step"
+        }
+        _ => "Check the path and its permissions, or name another folder with --db",
+    }
+}

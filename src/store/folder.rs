@@ -1,0 +1,106 @@
+//! Where a rule set's tables live.
+
+use std::path::{Path, PathBuf};
+
+use super::{Content, Table, TableError, TableId};
+use crate::game::{CentreMills, FullBoard, Rules};
+use crate::index::Stage;
+
+/// The folder of one rule set, inside a database folder. It need not exist.
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    rules: Rules,
+    name: String,
+    path: PathBuf,
+}
+
+/// Why no table can hold the positions with `placements` to come under these rules, if none can.
+pub(crate) fn unsolvable(rules: &Rules, placements: u8) -> Option<&'static str> {
+    let options = rules.options();
+    if options.return_ban {
+        Some("the return ban")
+    } else if options.shot_clock.is_some() {
+        Some("the shot clock")
+    } else if options.early_moves {
+        Some("early moves")
+    } else if placements > 0 && options.cows[0] != options.cows[1] {
+        Some("the placing phase with unequal hands")
+    } else {
+        None
+    }
+}
+
+/// Rule sets share a name exactly when their tables hold the same values.
+fn name_of(rules: &Rules) -> String {
+    let (options, board) = (rules.options(), rules.board());
+    let cows = options.cows[0].max(options.cows[1]);
+    let board_can_fill = 2 * cows == board.points().len();
+    let optional = [
+        (options.centre_mills == CentreMills::Through).then(|| "centre-through".to_owned()),
+        (!options.flying).then(|| "no-flying".to_owned()),
+        (options.full_board == FullBoard::Loss && board_can_fill)
+            .then(|| "full-board-loss".to_owned()),
+        options.shot_clock.map(|plies| format!("clock-{plies}")),
+        options.return_ban.then(|| "return-ban".to_owned()),
+        options.early_moves.then(|| "early-moves".to_owned()),
+    ];
+    let always = format!("{}_cows-{cows}_shoot-{}", board.name(), options.all_in_mills.name());
+    optional.into_iter().flatten().fold(always, |name, part| name + "_" + &part)
+}
+
+impl Folder {
+    pub fn new(database: &Path, rules: Rules) -> Folder {
+        let name = name_of(&rules);
+        Folder { rules, path: database.join(&name), name }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn path_of(&self, id: TableId) -> PathBuf {
+        self.path.join(id.to_string())
+    }
+
+    /// Every stage that these rules can have a table for, in the order of solving.
+    pub fn stages(&self) -> impl Iterator<Item = Stage> + use<> {
+        let rules = self.rules;
+        (0..=Stage::most_placements(&rules))
+            .filter(move |&placements| unsolvable(&rules, placements).is_none())
+            .flat_map(move |placements| Stage::all_with(&rules, placements))
+    }
+
+    /// Opens a table and checks its header, or gives `None` if there is no such file.
+    pub fn open(&self, id: TableId) -> Result<Option<Table>, TableError> {
+        let stage = id.stage;
+        if unsolvable(&self.rules, stage.placements()).is_some()
+            || stage.movers(&self.rules).is_empty()
+        {
+            return Ok(None);
+        }
+        Table::open(self, id)
+    }
+
+    /// The number of blocks in a table.
+    pub fn blocks(&self, id: TableId) -> usize {
+        match id.content {
+            Content::Counts => 0,
+            _ => id.stage.layer(&self.rules).bits().div_ceil(super::BLOCK_BITS as u64) as usize,
+        }
+    }
+
+    /// The command that makes a stage's tables, less `--db`.
+    pub fn solve_command(&self, stage: Stage) -> String {
+        let range =
+            if stage.is_moving() { format!("--up-to {}", stage.cows) } else { "--all".to_owned() };
+        format!("morabaraba solve --rules {} {range}", self.rules)
+    }
+}

@@ -1,0 +1,29 @@
+//! Table files: header, blocks, checksums, atomic writes and locks. docs/format.md is the layout.
+
+mod depth_block;
+mod description;
+mod error;
+mod folder;
+mod header;
+#[cfg(feature = "solve")]
+mod lock;
+mod outcome_block;
+mod table;
+#[cfg(feature = "solve")]
+mod writer;
+mod zstd_frame;
+
+pub(crate) use depth_block::DepthBlock;
+pub(crate) use description::{Content, Count, Description, Digest, TableId};
+pub use error::TableError;
+pub(crate) use folder::{Folder, unsolvable};
+#[cfg(feature = "solve")]
+pub(crate) use lock::FolderLock;
+pub(crate) use outcome_block::OutcomeBlock;
+pub(crate) use table::Table;
+#[cfg(feature = "solve")]
+pub(crate) use writer::{Encoded, TableWriter};
+
+/// A block holds this many consecutive bits of a layer. The last is padded with draws.
+pub(crate) const BLOCK_BITS: usize = 1 << 17;
+pub(crate) const BLOCK_WORDS: usize = BLOCK_BITS / 64;

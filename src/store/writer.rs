@@ -1,0 +1,98 @@
+//! Writing a table so that it appears whole or not at all.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::PathBuf;
+
+use tempfile::TempPath;
+
+use super::header::{HEADER_BYTES, Header, VERSION, block_checksum};
+use super::{Count, Description, Digest, Folder, TableError, TableId};
+
+/// The extension of a table that is still being written.
+pub(super) const PARTIAL: &str = "partial";
+
+/// A block as a file holds it, and the hash of its values.
+pub(crate) struct Encoded {
+    pub bytes: Vec<u8>,
+    pub hash: u128,
+}
+
+/// A table being written. Dropping it unfinished removes the file.
+pub(crate) struct TableWriter {
+    file: BufWriter<File>,
+    partial: TempPath,
+    path: PathBuf,
+    description: Description,
+    index: Vec<u8>,
+    hashes: Vec<u128>,
+    written: u64,
+}
+
+impl TableWriter {
+    pub fn create(folder: &Folder, id: TableId) -> Result<TableWriter, TableError> {
+        let (path, partial) = (folder.path_of(id), folder.path().join(format!("{id}.{PARTIAL}")));
+        let start = || {
+            let mut file = BufWriter::with_capacity(1 << 20, File::create(&partial)?);
+            file.write_all(&[0; HEADER_BYTES])?;
+            Ok((file, TempPath::try_from_path(&partial)?))
+        };
+        let (file, partial) = start().map_err(TableError::io("write", &path))?;
+        let (rules, table) = (folder.name().to_owned(), id.to_string());
+        let description =
+            Description { rules, table, digest: Digest::default(), counts: Vec::new() };
+        let written = HEADER_BYTES as u64;
+        Ok(TableWriter {
+            file,
+            partial,
+            path,
+            description,
+            index: Vec::new(),
+            hashes: Vec::new(),
+            written,
+        })
+    }
+
+    /// Appends the next block.
+    pub fn push(&mut self, block: &Encoded) -> Result<(), TableError> {
+        self.file.write_all(&block.bytes).map_err(TableError::io("write", &self.path))?;
+        self.written += block.bytes.len() as u64;
+        self.index.extend(self.written.to_le_bytes());
+        self.index.extend(block_checksum(self.hashes.len(), &block.bytes).to_le_bytes());
+        self.hashes.push(block.hash);
+        Ok(())
+    }
+
+    /// The digest of the blocks so far.
+    pub fn digest(&self) -> Digest {
+        Digest::of_blocks(&self.hashes)
+    }
+
+    /// Syncs the file, and only then gives it its name.
+    pub fn finish(mut self, digest: Digest, counts: Vec<Count>) -> Result<(), TableError> {
+        let path = self.path.clone();
+        (self.description.digest, self.description.counts) = (digest, counts);
+        self.seal().map_err(TableError::io("write", &path))
+    }
+
+    fn seal(mut self) -> io::Result<()> {
+        let mut trailer = self.index;
+        serde_json::to_writer(&mut trailer, &self.description)?;
+        let header = Header {
+            version: VERSION,
+            blocks: self.hashes.len() as u32,
+            trailer_start: self.written,
+        };
+        self.file.write_all(&trailer)?;
+        self.file.rewind()?;
+        self.file.write_all(&header.sealed(&trailer))?;
+        self.file.into_inner()?.sync_all()?;
+        self.partial.persist(&self.path)?;
+        // The new name survives a crash only once its folder is synced too.
+        #[cfg(unix)]
+        if let Some(folder) = self.path.parent() {
+            File::open(folder)?.sync_all()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,25 @@
+//! Zstandard frames, with one reused context for each thread.
+
+use std::cell::RefCell;
+
+use zstd::zstd_safe::DCtx;
+
+/// Appends `raw` to `out` as one frame.
+#[cfg(feature = "solve")]
+pub(super) fn compress(raw: &[u8], level: i32, out: &mut Vec<u8>) {
+    use zstd::zstd_safe::{CCtx, compress_bound};
+    thread_local!(static CONTEXT: RefCell<CCtx<'static>> = RefCell::new(CCtx::create()));
+    let mut frame = Vec::with_capacity(compress_bound(raw.len()));
+    let result = CONTEXT.with_borrow_mut(|context| context.compress(&mut frame, raw, level));
+    result.expect("the buffer has room for the worst case");
+    out.extend(frame);
+}
+
+/// Decodes the frame at the start of `bytes` into `out`. Gives its length there, and the bytes
+/// that follow it.
+pub(super) fn decompress<'a>(bytes: &'a [u8], out: &mut [u8]) -> Option<(usize, &'a [u8])> {
+    thread_local!(static CONTEXT: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
+    let (frame, rest) =
+        bytes.split_at_checked(zstd::zstd_safe::find_frame_compressed_size(bytes).ok()?)?;
+    Some((CONTEXT.with_borrow_mut(|context| context.decompress(out, frame)).ok()?, rest))
+}

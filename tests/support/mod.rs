@@ -1,0 +1,6 @@
+//! What the tests share.
+
+pub mod binary;
+pub mod data;
+pub mod plain;
+pub mod random;

@@ -1,0 +1,120 @@
+//! Numbering the positions of one material, without gaps.
+
+use morabaraba::{Player, PointSet, Position, Rules, Setup};
+
+use super::{cows_of, with_colours_exchanged};
+
+/// The numbers of cows on the board and in hand, the mover's first. Colour changes no value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Material {
+    pub cows: [u8; 2],
+    pub hands: [u8; 2],
+}
+
+impl Material {
+    pub fn of(position: &Position) -> Material {
+        let hands = [position.turn(), !position.turn()].map(|player| position.hand(player));
+        Material { cows: cows_of(position).map(PointSet::len), hands }
+    }
+
+    /// The same cows with the other player to move.
+    pub fn turned(self) -> Material {
+        Material { cows: [self.cows[1], self.cows[0]], hands: [self.hands[1], self.hands[0]] }
+    }
+}
+
+/// Orders positions by the opponent's cows, then by the mover's among the points that remain.
+///
+/// The predecessors of a position differ only in their mover's cows, so they lie close together.
+pub struct Ranking {
+    rules: Rules,
+    pub material: Material,
+    /// Sets as bits, each at its [`rank_of_set`].
+    movers: Vec<u32>,
+    opponents: Vec<u32>,
+}
+
+impl Ranking {
+    pub fn new(rules: Rules, material: Material) -> Ranking {
+        let (points, [mover, opponent]) = (rules.board().points().len(), material.cows);
+        let (movers, opponents) = (sets(points - opponent, mover), sets(points, opponent));
+        Ranking { rules, material, movers, opponents }
+    }
+
+    pub fn len(&self) -> usize {
+        self.opponents.len() * self.movers.len()
+    }
+
+    pub fn rank(&self, [mover, opponent]: [PointSet; 2]) -> usize {
+        self.against(opponent)(mover)
+    }
+
+    /// [`Ranking::rank`] for many sets of the mover's cows against one of the opponent's.
+    pub fn against(&self, opponent: PointSet) -> impl Fn(PointSet) -> usize + use<> {
+        let first = rank_of_set(opponent.bits()) * self.movers.len();
+        move |mover| first + rank_of_set(close_gaps(mover.bits(), opponent))
+    }
+
+    /// The inverse of [`Ranking::rank`].
+    pub fn cows(&self, rank: usize) -> [PointSet; 2] {
+        let set = |bits| PointSet::from_bits(bits).expect("the bits are points of the board");
+        let opponent = set(self.opponents[rank / self.movers.len()]);
+        [set(open_gaps(self.movers[rank % self.movers.len()], opponent)), opponent]
+    }
+
+    /// The position with White to move, or with Black where only that fits the hands.
+    pub fn position(&self, rank: usize) -> Position {
+        let [mover, opponent] = self.cows(rank);
+        let mut setup = Setup::new(mover, opponent, Player::White);
+        setup.hands = self.material.hands;
+        Position::new(self.rules, setup)
+            .or_else(|_| Position::new(self.rules, with_colours_exchanged(setup)))
+            .expect("the rules allow this material")
+    }
+}
+
+/// Pascal's triangle: `CHOOSE[n][k]`.
+static CHOOSE: [[u32; 32]; 32] = {
+    let mut choose = [[0; 32]; 32];
+    choose[0][0] = 1;
+    let mut cell = 32;
+    while cell < 32 * 32 {
+        let (n, k) = (cell / 32, cell % 32);
+        choose[n][k] = choose[n - 1][k] + if k > 0 { choose[n - 1][k - 1] } else { 0 };
+        cell += 1;
+    }
+    choose
+};
+
+/// Every set of `size` among the lowest `bits` bits, in rising order.
+fn sets(bits: u8, size: u8) -> Vec<u32> {
+    let Some(rest) = size.checked_sub(1) else { return vec![0] };
+    let with_top = |top| sets(top, rest).into_iter().map(move |lower| lower | 1 << top);
+    (rest..bits).flat_map(with_top).collect()
+}
+
+/// The number of smaller sets of the same size.
+fn rank_of_set(mut bits: u32) -> usize {
+    let (mut rank, mut size) = (0, 0);
+    while bits != 0 {
+        size += 1;
+        rank += CHOOSE[bits.trailing_zeros() as usize][size];
+        bits &= bits - 1;
+    }
+    rank as usize
+}
+
+/// Deletes the bits at `gaps`, which must be clear.
+fn close_gaps(bits: u32, gaps: PointSet) -> u32 {
+    gaps.iter().enumerate().fold(bits, |bits, (closed, gap)| {
+        let below = (1 << (gap.index() - closed)) - 1;
+        (bits & below) | (bits & !below) >> 1
+    })
+}
+
+fn open_gaps(bits: u32, gaps: PointSet) -> u32 {
+    gaps.iter().fold(bits, |bits, gap| {
+        let below = (1 << gap.index()) - 1;
+        (bits & below) | (bits & !below) << 1
+    })
+}

@@ -1,0 +1,41 @@
+//! Taking back a slide or flight, which `Position` cannot do.
+
+use morabaraba::{Point, PointSet, Rules};
+
+/// What the board's lines say about where a cow has come from.
+pub struct Unmoves {
+    points: PointSet,
+    flying: bool,
+    neighbours: Vec<PointSet>,
+    /// Every three consecutive points of a line: the mills, and perhaps a few more.
+    triples: Vec<PointSet>,
+}
+
+impl Unmoves {
+    pub fn new(rules: &Rules) -> Unmoves {
+        let (points, lines) = (rules.board().points(), rules.board().lines());
+        let runs = |length| lines.iter().flat_map(move |line| line.windows(length));
+        let neighbours_of = |point| {
+            let edges = runs(2).filter(|edge| edge.contains(&point));
+            edges.flatten().copied().collect::<PointSet>().without(point)
+        };
+        Unmoves {
+            points,
+            flying: rules.options().flying,
+            neighbours: points.iter().map(neighbours_of).collect(),
+            triples: runs(3).map(|triple| triple.iter().copied().collect()).collect(),
+        }
+    }
+
+    /// Where the cow on `to` can have stood, if its owner has `herd` cows, board and hand together.
+    pub fn origins(&self, to: Point, occupied: PointSet, herd: u8) -> PointSet {
+        let flies = self.flying && herd == 3;
+        (if flies { self.points } else { self.neighbours[to.index()] }) - occupied
+    }
+
+    /// Those of `cows` whose arrival may have closed a mill.
+    pub fn in_triples(&self, cows: PointSet) -> PointSet {
+        let full = self.triples.iter().filter(|&&triple| cows.includes(triple));
+        full.fold(PointSet::EMPTY, |all, &triple| all | triple)
+    }
+}

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use morabaraba::{Outcome, Ply, Position, Setup};
+use morabaraba::{Outcome, Ply, Point, Position, Setup};
 
 use super::ranking::{Material, Ranking};
 use super::unmoves::Unmoves;
@@ -111,14 +111,16 @@ impl Cycle {
         let position = self.position(node);
         let no_exit = Verdict { outcome: Outcome::Loss, depths: [0, 0] };
         let (mut edges, mut exit) = (0, position.ending().map_or(no_exit, Verdict::finished));
-        for (ply, next) in position.successors() {
+        let bans_apply = position.rules().options().return_ban;
+        for ply in position.plies() {
+            let next = || position.play(ply).expect("a listed ply is legal");
             if changes_material(ply) {
-                exit = exit.best(solver.verdict(&next).before(ply));
+                exit = exit.best(solver.verdict(&next()).before(ply));
                 continue;
             }
             edges += 1;
-            if has_ban(&position) || has_ban(&next) {
-                let successor = self.node(&next);
+            if bans_apply && (has_ban(&position) || has_ban(&next())) {
+                let successor = self.node(&next());
                 self.listed_predecessors.entry(successor).or_default().push(node);
             }
         }
@@ -131,19 +133,21 @@ impl Cycle {
         let [waited, moved] = self.sides[side].ranking.cows(rank);
         let Side { first_node, ranking } = &self.sides[(side + 1) % self.sides.len()];
         let herd = moved.len() + ranking.material.hands[0];
-        let (rank_of, in_triples) = (ranking.against(waited), self.unmoves.in_triples(moved));
+        let in_triples = self.unmoves.in_triples(moved);
         for to in moved.iter() {
-            for from in self.unmoves.origins(to, waited | moved, herd).iter() {
-                let rank = rank_of(moved.without(to).with(from));
-                // A mill can bring a shot or a ban, and the ply then leads somewhere else.
-                let leads_here = || {
-                    let played =
-                        ranking.position(rank).play(Ply { from: Some(from), to, shot: None });
-                    played.is_ok_and(|next| !has_ban(&next))
+            let (others, mut origins) =
+                (moved.without(to), self.unmoves.origins(to, waited | moved, herd));
+            // A mill can bring a shot or a ban, and the ply then leads somewhere else.
+            if in_triples.contains(to) {
+                let leads_here = |&from: &Point| {
+                    let before = ranking.position(ranking.rank([others.with(from), waited]));
+                    let after = before.play(Ply { from: Some(from), to, shot: None });
+                    after.is_ok_and(|after| !has_ban(&after))
                 };
-                if !in_triples.contains(to) || leads_here() {
-                    visit(first_node + rank);
-                }
+                origins = origins.iter().filter(leads_here).collect();
+            }
+            for rank in ranking.ranks_with_one_of([others, waited], origins) {
+                visit(first_node + rank);
             }
         }
     }
@@ -195,6 +199,7 @@ impl Choices {
 
 impl Node {
     /// One winning ply makes a win. A loss needs every ply to lose.
+    #[inline]
     fn learn_of_ply(&mut self, outcome: Outcome, depth: u8) {
         match (self.outcome, outcome) {
             (Outcome::Draw, Outcome::Win) => (self.outcome, self.depth) = (outcome, depth),

@@ -46,13 +46,21 @@ impl Ranking {
     }
 
     pub fn rank(&self, [mover, opponent]: [PointSet; 2]) -> usize {
-        self.against(opponent)(mover)
+        self.first_rank(opponent) + rank_of_set(close_gaps(mover, opponent))
     }
 
-    /// [`Ranking::rank`] for many sets of the mover's cows against one of the opponent's.
-    pub fn against(&self, opponent: PointSet) -> impl Fn(PointSet) -> usize + use<> {
-        let first = rank_of_set(opponent.bits()) * self.movers.len();
-        move |mover| first + rank_of_set(close_gaps(mover.bits(), opponent))
+    /// The rank of these cows with one more of the mover's, on each of `points` in turn.
+    pub fn ranks_with_one_of(
+        &self,
+        [mover, opponent]: [PointSet; 2],
+        points: PointSet,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let (first, mover) = (self.first_rank(opponent), close_gaps(mover, opponent));
+        single_bits(close_gaps(points, opponent)).map(move |cow| first + rank_of_set(mover | cow))
+    }
+
+    fn first_rank(&self, opponent: PointSet) -> usize {
+        rank_of_set(opponent.bits()) * self.movers.len()
     }
 
     /// The inverse of [`Ranking::rank`].
@@ -94,27 +102,30 @@ fn sets(bits: u8, size: u8) -> Vec<u32> {
 }
 
 /// The number of smaller sets of the same size.
-fn rank_of_set(mut bits: u32) -> usize {
-    let (mut rank, mut size) = (0, 0);
-    while bits != 0 {
-        size += 1;
-        rank += CHOOSE[bits.trailing_zeros() as usize][size];
-        bits &= bits - 1;
-    }
-    rank as usize
+#[inline]
+fn rank_of_set(bits: u32) -> usize {
+    let smaller = |(below, bit): (usize, u32)| CHOOSE[bit.trailing_zeros() as usize][below + 1];
+    single_bits(bits).enumerate().map(smaller).sum::<u32>() as usize
 }
 
-/// Deletes the bits at `gaps`, which must be clear.
-fn close_gaps(bits: u32, gaps: PointSet) -> u32 {
-    gaps.iter().enumerate().fold(bits, |bits, (closed, gap)| {
-        let below = (1 << (gap.index() - closed)) - 1;
+/// The bits of `set` once the points of `gaps`, which it must not hold, are taken off the board.
+fn close_gaps(set: PointSet, gaps: PointSet) -> u32 {
+    single_bits(gaps.bits()).enumerate().fold(set.bits(), |bits, (closed, gap)| {
+        let below = (gap >> closed) - 1;
         (bits & below) | (bits & !below) >> 1
     })
 }
 
 fn open_gaps(bits: u32, gaps: PointSet) -> u32 {
-    gaps.iter().fold(bits, |bits, gap| {
-        let below = (1 << gap.index()) - 1;
-        (bits & below) | (bits & !below) << 1
+    single_bits(gaps.bits()).fold(bits, |bits, gap| (bits & (gap - 1)) | (bits & !(gap - 1)) << 1)
+}
+
+/// Each set bit alone, from the lowest.
+#[inline]
+fn single_bits(mut bits: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = bits & bits.wrapping_neg();
+        bits ^= lowest;
+        (lowest != 0).then_some(lowest)
     })
 }

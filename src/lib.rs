@@ -19,5 +19,5 @@ pub use game::{
     Value,
 };
 pub use notation::{FenError, FenIds, ParseError, record};
-pub use probe::{RankedPly, Report, Tablebase};
+pub use probe::{RankedPly, Report, Source, Tablebase};
 pub use store::TableError;

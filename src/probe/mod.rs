@@ -5,5 +5,5 @@ mod report;
 mod shelf;
 mod tablebase;
 
-pub use report::{RankedPly, Report};
+pub use report::{RankedPly, Report, Source};
 pub use tablebase::Tablebase;

@@ -10,8 +10,33 @@ use crate::store::{Content, TableError};
 pub struct Report {
     /// The position's value, or `None` if it is unknown.
     pub value: Option<Value>,
+    /// Where that value comes from, or `None` if it is unknown.
+    pub source: Option<Source>,
     /// Every legal ply: wins by rising depth, draws, unknowns, then losses by falling depth.
     pub plies: Vec<RankedPly>,
+}
+
+/// Where a position's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// Solved tables.
+    Tables,
+    /// The opening book that is built into the library.
+    Book,
+    /// The rules alone: the game is over.
+    Rules,
+}
+
+impl Source {
+    /// `tables`, `book` or `rules`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Source::Tables => "tables",
+            Source::Book => "book",
+            Source::Rules => "rules",
+        }
+    }
 }
 
 /// A legal ply, and what it is worth.
@@ -37,7 +62,8 @@ impl Tablebase {
             plies.push(RankedPly { ply, value: after, best: value.is_some() && after == value });
         }
         plies.sort_by_cached_key(|ranked| (rank(ranked.value), ranked.ply.to_string()));
-        Ok(Report { value, plies })
+        let source = if position.ending().is_some() { Source::Rules } else { Source::Tables };
+        Ok(Report { value, source: value.and(Some(source)), plies })
     }
 
     fn value_of_ply(

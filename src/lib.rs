@@ -9,6 +9,8 @@ mod kernel;
 mod notation;
 mod probe;
 mod store;
+#[cfg(feature = "cli")]
+mod study;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,0 +1,69 @@
+//! Why a value is unknown, and what would make it known.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::game::Position;
+use crate::index::Stage;
+use crate::store::{Folder, unsolvable};
+
+/// What the tables lack. Of two gaps in one rule set, the greater's cure fills both.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    /// The solver does not handle this part of the rules.
+    Unsolvable(&'static str),
+    /// Tables that have not been solved.
+    Unsolved {
+        /// The stage that the solve must reach.
+        stage: Stage,
+        /// The command that does so, less `--db`.
+        command: String,
+    },
+}
+
+impl Gap {
+    /// The gap that leaves `position`, or one of its plies, unknown.
+    pub fn at(folder: &Folder, position: &Position) -> Gap {
+        Gap::of_stage(folder, Stage::of(position))
+    }
+
+    pub fn of_stage(folder: &Folder, stage: Stage) -> Gap {
+        match unsolvable(folder.rules(), stage.placements()) {
+            Some(part) => Gap::Unsolvable(part),
+            None => Gap::Unsolved { stage, command: folder.solve_command(stage) },
+        }
+    }
+
+    /// The command that fills the gap, ready for a shell. `db` is the `--db` that was typed.
+    pub fn command(&self, db: Option<&Path>) -> Option<String> {
+        let Gap::Unsolved { command, .. } = self else { return None };
+        Some(match db {
+            Some(db) => format!("{command} --db {}", shell_word(&db.to_string_lossy())),
+            None => command.clone(),
+        })
+    }
+
+    /// One sentence with the cause and the cure.
+    pub fn advice(&self, db: Option<&Path>) -> String {
+        match (self, self.command(db)) {
+            (Gap::Unsolvable(part), _) => {
+                format!("no table can answer this: {part} cannot be solved yet")
+            }
+            (_, command) => {
+                format!("a table is missing. To make it, run: {}", command.unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// `text` as one word of the platform's shell, quoted only if it has to be.
+fn shell_word(text: &str) -> Cow<'_, str> {
+    let safe_marks = if cfg!(windows) { "_-./:\\" } else { "_-./:,+=@%" };
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || safe_marks.contains(c)) {
+        text.into()
+    } else if cfg!(windows) {
+        format!("\"{text}\"").into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''")).into()
+    }
+}

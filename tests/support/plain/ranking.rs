@@ -29,24 +29,24 @@ impl Material {
 pub struct Ranking {
     rules: Rules,
     pub material: Material,
-    /// Sets as bits, each at its [`rank_of_set`].
-    movers: Vec<u32>,
-    opponents: Vec<u32>,
+    movers: Subsets,
+    opponents: Subsets,
 }
 
 impl Ranking {
     pub fn new(rules: Rules, material: Material) -> Ranking {
         let (points, [mover, opponent]) = (rules.board().points().len(), material.cows);
-        let (movers, opponents) = (sets(points - opponent, mover), sets(points, opponent));
+        let movers = Subsets::new(points - opponent, mover);
+        let opponents = Subsets::new(points, opponent);
         Ranking { rules, material, movers, opponents }
     }
 
     pub fn len(&self) -> usize {
-        self.opponents.len() * self.movers.len()
+        self.opponents.sets.len() * self.movers.sets.len()
     }
 
     pub fn rank(&self, [mover, opponent]: [PointSet; 2]) -> usize {
-        self.first_rank(opponent) + rank_of_set(close_gaps(mover, opponent))
+        self.first_rank(opponent) + self.movers.rank(close_gaps(mover, opponent))
     }
 
     /// The rank of these cows with one more of the mover's, on each of `points` in turn.
@@ -54,20 +54,21 @@ impl Ranking {
         &self,
         [mover, opponent]: [PointSet; 2],
         points: PointSet,
-    ) -> impl Iterator<Item = usize> + use<> {
+    ) -> impl Iterator<Item = usize> {
         let (first, mover) = (self.first_rank(opponent), close_gaps(mover, opponent));
-        single_bits(close_gaps(points, opponent)).map(move |cow| first + rank_of_set(mover | cow))
+        single_bits(close_gaps(points, opponent))
+            .map(move |cow| first + self.movers.rank(mover | cow))
     }
 
     fn first_rank(&self, opponent: PointSet) -> usize {
-        rank_of_set(opponent.bits()) * self.movers.len()
+        self.opponents.rank(opponent.bits()) * self.movers.sets.len()
     }
 
     /// The inverse of [`Ranking::rank`].
     pub fn cows(&self, rank: usize) -> [PointSet; 2] {
         let set = |bits| PointSet::from_bits(bits).expect("the bits are points of the board");
-        let opponent = set(self.opponents[rank / self.movers.len()]);
-        [set(open_gaps(self.movers[rank % self.movers.len()], opponent)), opponent]
+        let opponent = set(self.opponents.sets[rank / self.movers.sets.len()]);
+        [set(open_gaps(self.movers.sets[rank % self.movers.sets.len()], opponent)), opponent]
     }
 
     /// The position with White to move, or with Black where only that fits the hands.
@@ -81,31 +82,33 @@ impl Ranking {
     }
 }
 
-/// Pascal's triangle: `CHOOSE[n][k]`.
-static CHOOSE: [[u32; 32]; 32] = {
-    let mut choose = [[0; 32]; 32];
-    choose[0][0] = 1;
-    let mut cell = 32;
-    while cell < 32 * 32 {
-        let (n, k) = (cell / 32, cell % 32);
-        choose[n][k] = choose[n - 1][k] + if k > 0 { choose[n - 1][k - 1] } else { 0 };
-        cell += 1;
+/// The sets of one size, numbered in both directions.
+struct Subsets {
+    sets: Vec<u32>,
+    /// By a set's bits. Most of its pages are never touched, and so take no memory.
+    ranks: Vec<u32>,
+}
+
+impl Subsets {
+    fn new(bits: u8, size: u8) -> Subsets {
+        let (sets, mut ranks) = (sets(bits, size), vec![0; 1 << bits]);
+        for (rank, &set) in (0..).zip(&sets) {
+            ranks[set as usize] = rank;
+        }
+        Subsets { sets, ranks }
     }
-    choose
-};
+
+    #[inline]
+    fn rank(&self, set: u32) -> usize {
+        self.ranks[set as usize] as usize
+    }
+}
 
 /// Every set of `size` among the lowest `bits` bits, in rising order.
 fn sets(bits: u8, size: u8) -> Vec<u32> {
     let Some(rest) = size.checked_sub(1) else { return vec![0] };
     let with_top = |top| sets(top, rest).into_iter().map(move |lower| lower | 1 << top);
     (rest..bits).flat_map(with_top).collect()
-}
-
-/// The number of smaller sets of the same size.
-#[inline]
-fn rank_of_set(bits: u32) -> usize {
-    let smaller = |(below, bit): (usize, u32)| CHOOSE[bit.trailing_zeros() as usize][below + 1];
-    single_bits(bits).enumerate().map(smaller).sum::<u32>() as usize
 }
 
 /// The bits of `set` once the points of `gaps`, which it must not hold, are taken off the board.

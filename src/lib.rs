@@ -11,6 +11,8 @@ mod probe;
 mod store;
 #[cfg(feature = "cli")]
 mod study;
+#[cfg(feature = "cli")]
+mod verify;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

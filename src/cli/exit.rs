@@ -2,10 +2,12 @@
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::ParseError;
+use crate::study::Gap;
 
 pub(super) const HELP: &str =
     "Exit codes: 0 done, 1 failed, 2 invalid input, 3 a table is missing.";
@@ -35,6 +37,12 @@ impl Exit {
         // With standard error gone too, the exit code is all that is left to say it with.
         let _ = writeln!(io::stderr(), "error: {error:#}");
         Exit::of(error)
+    }
+
+    /// Tells the user which table is missing, and how to make it. `db` is the `--db` they typed.
+    pub fn missing(gap: &Gap, db: Option<&Path>) -> Exit {
+        let _ = writeln!(io::stderr(), "error: {}", gap.advice(db));
+        Exit::MissingTable
     }
 
     pub fn of(error: &anyhow::Error) -> Exit {

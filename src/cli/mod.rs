@@ -5,6 +5,9 @@ mod game_args;
 mod heading;
 mod perft;
 mod position_args;
+mod query;
+mod stats;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -23,6 +26,12 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show a position's value and every legal ply, best first
+    Query(query::Query),
+    /// Count the won, drawn and lost positions of every solved material
+    Stats(stats::Stats),
+    /// Check the tables: every checksum, and values against their successors
+    Verify(verify::Verify),
     /// Count the ply sequences of a given length, to check a move generator
     Perft(perft::Perft),
 }
@@ -31,6 +40,9 @@ impl Command {
     /// Results go to `out` and never through `println!`, which panics when a pipe closes.
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
+            Command::Query(command) => command.run(out),
+            Command::Stats(command) => command.run(out),
+            Command::Verify(command) => command.run(out),
             Command::Perft(command) => command.run(out),
         }
     }

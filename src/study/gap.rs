@@ -7,6 +7,9 @@ use crate::game::Position;
 use crate::index::Stage;
 use crate::store::{Folder, unsolvable};
 
+/// As far as a bare `solve` goes.
+const FIRST_SOLVE_COWS: u8 = 10;
+
 /// What the tables lack. Of two gaps in one rule set, the greater's cure fills both.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
@@ -25,6 +28,12 @@ impl Gap {
     /// The gap that leaves `position`, or one of its plies, unknown.
     pub fn at(folder: &Folder, position: &Position) -> Gap {
         Gap::of_stage(folder, Stage::of(position))
+    }
+
+    /// The gap of a folder that holds nothing, with the cure of a first few endgames.
+    pub fn of_everything(folder: &Folder) -> Gap {
+        let cows = Stage::most_placements(folder.rules()).min(FIRST_SOLVE_COWS);
+        Gap::of_stage(folder, Stage::moving(cows))
     }
 
     pub fn of_stage(folder: &Folder, stage: Stage) -> Gap {

@@ -2,6 +2,8 @@
 
 mod answer;
 mod gap;
+mod stats;
 
 pub(crate) use answer::Answer;
 pub(crate) use gap::Gap;
+pub(crate) use stats::{Tally, tallies};

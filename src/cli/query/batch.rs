@@ -1,0 +1,116 @@
+//! `query --batch`: one position a line in, one JSON object a line out.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::lines::{LONGEST_LINE, Line, Lines};
+use crate::cli::exit::{Exit, InvalidInput};
+use crate::game::Position;
+use crate::probe::Tablebase;
+use crate::study::Answer;
+
+#[derive(Serialize)]
+struct BadLine {
+    line: u64,
+    error: String,
+}
+
+pub(super) fn run(
+    tables: &Tablebase,
+    path: &Path,
+    db: Option<&Path>,
+    out: &mut impl Write,
+) -> anyhow::Result<Exit> {
+    let unreadable = |cause| InvalidInput(format!("cannot read {}: {cause}", path.display()));
+    let not_text = || InvalidInput(format!("{} is not text: save it as UTF-8", path.display()));
+    let mut lines = open(path).and_then(Lines::new).map_err(unreadable)?.ok_or_else(not_text)?;
+    // A program at the end of a pipe may wait for one answer before it asks again.
+    let nobody_waits = is_file(path) && is_file(Path::new("/dev/stdout"));
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+
+    let (mut faults, mut widest_gap, mut note) = (Faults::default(), None, None);
+    for number in 1.. {
+        let Some(line) = lines.next_line().map_err(unreadable)? else { break };
+        match answer(tables, &line) {
+            Ok(None) => continue,
+            Ok(Some(answer)) => {
+                serde_json::to_writer(&mut out, &answer)?;
+                widest_gap = widest_gap.max(answer.missing().cloned());
+                note = note.or(answer.note());
+            }
+            Err(error) => {
+                let bad = BadLine { line: number, error: format!("{error:#}") };
+                serde_json::to_writer(&mut out, &bad)?;
+                faults.add(bad, Exit::of(&error));
+            }
+        }
+        writeln!(out)?;
+        if !nobody_waits {
+            out.flush()?;
+        }
+    }
+    out.flush()?;
+
+    if let Some(note) = note {
+        let _ = writeln!(io::stderr(), "note: {note}");
+    }
+    let otherwise = widest_gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db));
+    Ok(faults.report().unwrap_or(otherwise))
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(BufReader::new(File::open(path)?)))
+}
+
+fn is_file(path: &Path) -> bool {
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Gives `None` for a line that holds only space or a comment.
+fn answer(tables: &Tablebase, line: &Line) -> anyhow::Result<Option<Answer>> {
+    let (text, comment) = line.text.split_once('#').unzip();
+    if line.is_cut && comment.is_none() {
+        let cause = format!("the line is over {LONGEST_LINE} characters: give one position a line");
+        return Err(InvalidInput(cause).into());
+    }
+    // A spreadsheet quotes a position, because of its comma, and DOS ends a file with Ctrl-Z.
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}' | '\u{1a}');
+    match text.unwrap_or(&line.text).trim_matches(is_padding) {
+        "" => Ok(None),
+        text => Ok(Some(Answer::new(tables, &Position::parse(*tables.rules(), text)?)?)),
+    }
+}
+
+/// The lines that got no answer.
+#[derive(Default)]
+struct Faults {
+    count: u64,
+    /// The first of those that decide the exit code: a failure goes before invalid input.
+    worst: Option<(BadLine, Exit)>,
+}
+
+impl Faults {
+    fn add(&mut self, line: BadLine, exit: Exit) {
+        self.count += 1;
+        if self.worst.as_ref().is_none_or(|(_, worst)| (exit as u8) < *worst as u8) {
+            self.worst = Some((line, exit));
+        }
+    }
+
+    fn report(self) -> Option<Exit> {
+        let (BadLine { line, error }, exit) = self.worst?;
+        let others = match self.count {
+            1 => String::new(),
+            count => format!(" (one of {count} lines without an answer)"),
+        };
+        let _ = writeln!(io::stderr(), "error: line {line}{others}: {error}");
+        Some(exit)
+    }
+}

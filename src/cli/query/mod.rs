@@ -1,0 +1,54 @@
+//! `query`: the value of a position and of each of its plies.
+
+mod batch;
+mod lines;
+mod page;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::exit::{Exit, InvalidInput};
+use super::game_args::GameArgs;
+use super::position_args::PositionArgs;
+use crate::probe::Tablebase;
+use crate::study::Answer;
+
+#[derive(Args, Debug)]
+pub(super) struct Query {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Read one position a line, and print one JSON object a line; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = PositionArgs::IDS)]
+    batch: Option<PathBuf>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Query {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let tables = Tablebase::new(self.game.folder()?, self.game.rules()?);
+        let db = self.game.db_flag().map(PathBuf::as_path);
+        if let Some(path) = &self.batch {
+            return batch::run(&tables, path, db, out);
+        }
+        if self.position.is_empty() {
+            let advice = "name a position: `start`, its text, --white and --black, or --batch FILE";
+            return Err(InvalidInput(advice.into()).into());
+        }
+        let answer = Answer::new(&tables, &self.position.position(*tables.rules())?)?;
+        if self.json {
+            writeln!(out, "{}", serde_json::to_string(&answer)?)?;
+        } else {
+            page::write(&answer, db, out)?;
+        }
+        if let Some(note) = answer.note() {
+            let _ = writeln!(io::stderr(), "note: {note}");
+        }
+        Ok(answer.missing().map_or(Exit::Done, |gap| Exit::missing(gap, db)))
+    }
+}

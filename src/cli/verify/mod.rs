@@ -1,0 +1,124 @@
+//! `verify`: every checksum and digest, then values against their successors.
+
+mod meter;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::{Args, value_parser};
+use indicatif::HumanCount;
+
+use super::exit::Exit;
+use super::game_args::GameArgs;
+use super::heading::rules_line;
+use crate::index::Stage;
+use crate::probe::Tablebase;
+use crate::store::{Content, Folder};
+use crate::study::Gap;
+use crate::verify::{Checked, Coverage, check_file, check_values, ends_the_opening};
+use meter::Meter;
+
+/// Only a limit: the cache fills as blocks are read.
+const CACHE_BYTES: usize = 1 << 30;
+
+#[derive(Args, Debug)]
+pub(super) struct Verify {
+    /// Check every position
+    #[arg(long, conflicts_with_all = ["sample", "sample_each_ply", "seed"])]
+    full: bool,
+    /// Check this many positions, shared among all tables
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
+    sample: u64,
+    /// Check at least this many positions of each stored placing ply
+    #[arg(long, value_name = "N", conflicts_with = "up_to")]
+    sample_each_ply: Option<u64>,
+    /// Chooses the sample: the same seed checks the same positions
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Check only the tables with empty hands and at most this many cows
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(6..))]
+    up_to: Option<u8>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Verify {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let tables = Tablebase::with_cache(self.game.folder()?, self.game.rules()?, CACHE_BYTES);
+        let (folder, db) = (tables.folder(), self.game.db_flag().map(PathBuf::as_path));
+        let is_asked_for =
+            |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
+        let stages: Vec<Stage> = folder.stages().filter(is_asked_for).collect();
+
+        let stored = files(folder, &stages, out)?;
+        if stored.is_empty() {
+            return Ok(Exit::missing(&Gap::of_everything(folder), db));
+        }
+        let gap = values(&tables, &stored, self.coverage(), out)?;
+        Ok(gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db)))
+    }
+
+    fn coverage(&self) -> Coverage {
+        let each_ply = self.sample_each_ply.unwrap_or(0);
+        let sample = Coverage::Sample { positions: self.sample, each_ply, seed: self.seed };
+        if self.full { Coverage::Full } else { sample }
+    }
+}
+
+/// Checks every file of `stages` and prints its digest. Gives the stages whose outcomes are stored.
+fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Result<Vec<Stage>> {
+    let contents = [Content::Outcomes, Content::PliesToShot, Content::Counts];
+    let ids = stages.iter().flat_map(|&stage| contents.map(|content| content.of(stage)));
+    let ids: Vec<_> = ids.filter(|&id| !matches!(folder.open(id), Ok(None))).collect();
+    if !ids.is_empty() {
+        writeln!(out, "{}\n\n{:<30}digest", rules_line(folder.rules()), "table")?;
+    }
+    let meter = Meter::new("blocks", ids.iter().map(|&id| folder.blocks(id) as u64).sum());
+    let mut faults = 0;
+    for &id in &ids {
+        match check_file(folder, id, &|blocks| meter.advance(blocks)) {
+            Ok(Some(digest)) => meter.write_line(out, &format!("{id:<30}{digest}"))?,
+            Ok(None) => {}
+            Err(error) => {
+                faults += 1;
+                let _ = meter.write_line(&mut io::stderr(), &format!("error: {error}"));
+            }
+        }
+    }
+    if faults > 0 {
+        bail!("{faults} of {} files failed, so no values were checked", ids.len());
+    }
+    Ok(ids.iter().filter(|id| id.content == Content::Outcomes).map(|id| id.stage).collect())
+}
+
+/// Checks each stage's share of positions. Gives the gap that left some unchecked, if one did.
+fn values(
+    tables: &Tablebase,
+    stages: &[Stage],
+    coverage: Coverage,
+    out: &mut impl Write,
+) -> anyhow::Result<Option<Gap>> {
+    let shares = coverage.shares(tables.rules(), stages);
+    writeln!(out, "\n{:<24}{:>16}{:>16}{:>16}", "positions with", "stored", "passed", "unchecked")?;
+    let meter = Meter::new("positions", shares.iter().map(|share| share.positions).sum());
+    let (mut total, mut gap) = (Checked::default(), None);
+    for share in &shares {
+        let Checked { passed, unchecked } =
+            check_values(tables, share, &|positions| meter.advance(positions))?;
+        let counts = [share.out_of, passed, unchecked];
+        let counts = counts.map(|count| format!("{:>16}", HumanCount(count).to_string()));
+        meter.write_line(out, &format!("{:<24}{}", share.stage.to_string(), counts.concat()))?;
+        total = Checked { passed: total.passed + passed, unchecked: total.unchecked + unchecked };
+        if unchecked > 0 && !ends_the_opening(tables.folder(), share.stage)? {
+            gap = Some(Gap::of_stage(tables.folder(), share.stage));
+        }
+    }
+    drop(meter);
+    writeln!(out, "\nEvery checksum is right, and {} positions passed.", HumanCount(total.passed))?;
+    if total.unchecked > 0 {
+        let unchecked = HumanCount(total.unchecked);
+        writeln!(out, "{unchecked} are unchecked: their successors' tables are not stored.")?;
+    }
+    Ok(gap)
+}

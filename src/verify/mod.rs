@@ -1,0 +1,19 @@
+//! Checking stored values with the rules and the probe alone, so that no mistake of the solver or
+//! its kernel can be made twice.
+
+mod file;
+mod numbering;
+mod sample;
+mod successors;
+mod sweep;
+
+pub(crate) use file::check_file;
+pub(crate) use sample::Coverage;
+pub(crate) use successors::ends_the_opening;
+pub(crate) use sweep::{Checked, check_values};
+
+/// Told of each piece of work that is done, from any thread.
+pub(crate) type Advance<'a> = &'a (dyn Fn(u64) + Sync);
+
+#[cfg(test)]
+mod tests;

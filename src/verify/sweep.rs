@@ -1,0 +1,97 @@
+//! Comparing a table's share of positions with their successors.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::Advance;
+use super::numbering::Numbering;
+use super::sample::Share;
+use super::successors::implied;
+use crate::game::{Position, Value};
+use crate::index::Stage;
+use crate::probe::Tablebase;
+use crate::store::{Content, TableError};
+
+/// The positions in which no fault was found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Checked {
+    pub passed: u64,
+    /// Those whose value hangs on a table that is missing.
+    pub unchecked: u64,
+}
+
+/// Why a table fails.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    /// The wrong value is this position's or a successor's.
+    #[error(
+        "{} holds {} for \"{position}\", but the rules and its successors make that {}",
+        path.display(), describe(stored), describe(implied)
+    )]
+    Wrong { path: PathBuf, position: Position, stored: Value, implied: Value },
+    #[error(transparent)]
+    Table(#[from] TableError),
+}
+
+fn describe(value: &Value) -> String {
+    match value.plies_to_shot {
+        Some(plies) => format!("a {} with plies_to_shot {plies}", value.outcome),
+        None => format!("a {}", value.outcome),
+    }
+}
+
+/// Checks a share of one table. The fault given is the first in the table, on any number of threads.
+pub(crate) fn check_values(
+    tables: &Tablebase,
+    share: &Share,
+    advance: Advance,
+) -> Result<Checked, Fault> {
+    let [passed, unchecked] = [0, 0].map(AtomicU64::new);
+    let check = |run| {
+        let numbers = share.run(run);
+        let checked = check_run(tables, share.stage, numbers.clone())?;
+        passed.fetch_add(checked.passed, Relaxed);
+        unchecked.fetch_add(checked.unchecked, Relaxed);
+        advance(numbers.end - numbers.start);
+        Ok(())
+    };
+    match (0..share.runs()).into_par_iter().map(check).find_map_first(Result::err) {
+        Some(fault) => Err(fault),
+        None => Ok(Checked { passed: passed.into_inner(), unchecked: unchecked.into_inner() }),
+    }
+}
+
+fn check_run(tables: &Tablebase, stage: Stage, numbers: Range<u64>) -> Result<Checked, Fault> {
+    let numbering = Numbering::new(tables.rules(), stage);
+    let mut checked = Checked::default();
+    for position in numbering.bits(numbers).filter_map(|bit| stage.position_at(tables.rules(), bit))
+    {
+        match stored_and_implied(tables, &position)? {
+            None => checked.unchecked += 1,
+            Some((stored, implied)) if stored == implied => checked.passed += 1,
+            Some((stored, implied)) => {
+                let same_outcome = stored.outcome == implied.outcome;
+                let content = if same_outcome { Content::PliesToShot } else { Content::Outcomes };
+                let path = tables.folder().path_of(content.of(stage));
+                return Err(Fault::Wrong { path, position, stored, implied });
+            }
+        }
+    }
+    Ok(checked)
+}
+
+fn stored_and_implied(
+    tables: &Tablebase,
+    position: &Position,
+) -> Result<Option<(Value, Value)>, TableError> {
+    if let Some(ending) = position.ending() {
+        // No probe reads a finished game from its table, but the table's counts include it.
+        let stored = tables.stored_outcome(position)?;
+        return Ok(stored.map(|stored| (stored.into(), ending.outcome().into())));
+    }
+    let Some(stored) = tables.value(position)? else { return Ok(None) };
+    Ok(implied(tables, position, stored)?.map(|implied| (stored, implied)))
+}

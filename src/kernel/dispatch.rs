@@ -116,6 +116,19 @@ impl Kernel {
         with_simd!(self, simd => simd.enter(#[inline(always)] || gather::run(simd, target, gather, scratch)));
     }
 
+    /// As [`Kernel::gather`] into `once`, and ORs into `twice` what more than one link reaches.
+    /// `reached` is as long as they are, and zero before and after.
+    #[inline(always)]
+    pub fn gather_counting(self, [once, twice]: [&mut [u64]; 2], gather: &Gather<'_>, [reached, scratch]: [&mut RowBuffer; 2]) {
+        let mut upcoming = gather.upcoming;
+        for links in gather.links.chunks(1).filter(|link| gather.mills.admits(&link[0])) {
+            self.gather(reached, &Gather { links, upcoming: std::mem::take(&mut upcoming), ..*gather }, scratch);
+            for ((once, twice), reached) in once.iter_mut().zip(&mut *twice).zip(reached.iter_mut()) {
+                (*once, *twice, *reached) = (*once | *reached, *twice | *once & *reached, 0);
+            }
+        }
+    }
+
     /// Complements each of a row's `variables`, which changes the player to move.
     pub fn reverse(self, row: &mut [u64], variables: u8) {
         with_simd!(self, simd => simd.enter(#[inline(always)] || truth::reverse(simd, row, variables)));

@@ -29,7 +29,7 @@ pub(crate) enum Mills {
 
 impl Mills {
     #[inline(always)]
-    fn admits(self, link: &Link) -> bool {
+    pub(super) fn admits(self, link: &Link) -> bool {
         self == Mills::Outside || link.mill_count > 0
     }
 }

@@ -143,3 +143,10 @@ impl Link {
         link
     }
 }
+
+impl Link {
+    /// Makes the link write every colouring in which its pivot is 0, whatever the mills.
+    pub fn admit_every_zero(&mut self) {
+        (self.colour, self.mill_count) = (false, 0);
+    }
+}

@@ -24,6 +24,11 @@ impl DepthBlock {
         depth.0 + u16::from(outcome == Outcome::Win)
     }
 
+    /// Whether a block spells out this depth.
+    pub fn lists(outcome: Outcome, depth: Plies) -> bool {
+        DepthBlock::code(outcome, depth) != 2
+    }
+
     pub fn get(&self, bit: usize, outcome: Outcome) -> Plies {
         let (word, mask) = (self.listed[bit / 64], 1 << (bit % 64));
         let before: u32 = self.listed[..bit / 64].iter().map(|word| word.count_ones()).sum();

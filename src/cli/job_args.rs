@@ -1,0 +1,120 @@
+//! The flags that `solve` and `plan` share.
+
+use std::num::NonZeroUsize;
+
+use clap::{ArgGroup, Args, ValueEnum, value_parser};
+
+use super::exit::InvalidInput;
+use super::game_args::{GameArgs, one_of};
+use crate::kernel::{Kernel, KernelName};
+use crate::solve::{Bytes, Depth, Job, Keep, Range};
+use crate::store::Folder;
+
+/// What bare `solve` does: enough for a first look, in well under a minute.
+const DEFAULT_COWS: u8 = 10;
+
+#[derive(Args, Debug)]
+#[command(group = ArgGroup::new("range").args(["up_to", "phase", "all"]))]
+pub(super) struct JobArgs {
+    /// Every position with empty hands and at most N cows on the board [default: 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(6..))]
+    up_to: Option<u8>,
+    /// Every position with empty hands
+    #[arg(long, ignore_case = true)]
+    phase: Option<Phase>,
+    /// The whole game, back to the empty board
+    #[arg(long)]
+    all: bool,
+    /// With --all, the placing plies to keep: the book's, enough for every query, or all [default: some]
+    #[arg(long, value_name = "WHICH", ignore_case = true, conflicts_with_all = ["up_to", "phase"], requires = "all")]
+    #[arg(value_parser = one_of(&[Keep::Opening, Keep::Some, Keep::All], Keep::name))]
+    keep: Option<Keep>,
+    /// The depth to store beside the outcomes. It can be added later
+    #[arg(long, default_value = "shot", ignore_case = true)]
+    depth: DepthChoice,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Refuse work that needs more memory than this, such as 8GiB [default: what is available]
+    #[arg(long, value_name = "SIZE", help_heading = RESOURCES)]
+    memory: Option<Bytes>,
+    /// The instruction set. No stored value depends on it
+    #[arg(long, value_name = "KERNEL", default_value = "auto", help_heading = RESOURCES, ignore_case = true)]
+    #[arg(value_parser = one_of(KERNELS, |name| name.map_or("auto", KernelName::as_str)))]
+    kernel: KernelChoice,
+
+    #[command(flatten)]
+    pub game: GameArgs,
+}
+
+const RESOURCES: &str = "Resources";
+const KERNELS: &[KernelChoice] =
+    &[None, Some(KernelName::Portable), Some(KernelName::Avx2), Some(KernelName::Avx512), Some(KernelName::Neon)];
+
+/// Named, because clap reads a plain `Option` as a flag that may be left out.
+type KernelChoice = Option<KernelName>;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Phase {
+    Moving,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DepthChoice {
+    None,
+    Shot,
+    End,
+}
+
+impl JobArgs {
+    pub fn has_range(&self) -> bool {
+        self.up_to.is_some() || self.phase.is_some() || self.all
+    }
+
+    pub fn job(&self) -> Result<Job, InvalidInput> {
+        let range = match self.phase {
+            _ if self.all => Range::All(self.keep.unwrap_or(Keep::Some)),
+            Some(Phase::Moving) => Range::Moving,
+            None => Range::UpTo(self.up_to.unwrap_or(DEFAULT_COWS)),
+        };
+        let depth = match self.depth {
+            DepthChoice::None => Depth::None,
+            DepthChoice::Shot => Depth::Shot,
+            DepthChoice::End => {
+                let refusal = "plies_to_end cannot be solved yet, so nothing was written: use --depth shot";
+                return Err(InvalidInput(refusal.into()));
+            }
+        };
+        Ok(Job { range, depth })
+    }
+
+    pub fn folder(&self) -> anyhow::Result<Folder> {
+        Ok(Folder::new(&self.game.folder()?, self.game.rules()?))
+    }
+
+    pub fn kernel(&self) -> Result<Kernel, InvalidInput> {
+        let Some(name) = self.kernel else { return Ok(Kernel::fastest()) };
+        Kernel::new(name).ok_or_else(|| {
+            let usable: Vec<_> = Kernel::available().map(|kernel| kernel.name().as_str()).collect();
+            InvalidInput(format!("this CPU cannot run the {name} kernel: use --kernel auto, {}", usable.join(", ")))
+        })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// The threads that can run at once.
+    pub fn working_threads(&self) -> usize {
+        self.threads().min(cores())
+    }
+
+    pub fn memory(&self) -> Option<u64> {
+        self.memory.map(|bytes| bytes.0)
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}

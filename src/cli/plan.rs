@@ -1,0 +1,132 @@
+//! `plan`: what a solve would do and cost.
+
+use std::io::Write;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::exit::Exit;
+use super::heading::rules_line;
+use super::job_args::JobArgs;
+use super::units::{Amount, Time};
+use crate::solve::{Bytes, Plan, Room, SolveError, Step};
+use crate::store::Content;
+
+#[derive(Args, Debug)]
+pub(super) struct ShowPlan {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    args: JobArgs,
+}
+
+/// The totals are of the steps that are not done.
+#[derive(Serialize)]
+struct Summary {
+    rules: String,
+    kernel: &'static str,
+    threads: usize,
+    seconds: f64,
+    memory_bytes: u64,
+    disk_bytes: u64,
+    peak_disk_bytes: u64,
+    available_memory_bytes: u64,
+    available_disk_bytes: u64,
+    fits: bool,
+    /// Why `solve` would refuse.
+    refusal: Option<String>,
+    steps: Vec<StepSummary>,
+}
+
+#[derive(Serialize)]
+struct StepSummary {
+    cows: u8,
+    mover_hand: u8,
+    opponent_hand: u8,
+    done: bool,
+    positions: u64,
+    seconds: f64,
+    memory_bytes: u64,
+    disk_bytes: u64,
+}
+
+impl ShowPlan {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let args = &self.args;
+        let (folder, job, kernel) = (args.folder()?, args.job()?, args.kernel()?.name());
+        let (rules, plan) = (folder.rules(), Plan::new(&folder, job, |_| Ok(()))?);
+        let room = Room::measure(&folder, args.memory(), args.threads())?;
+        let refusal = match room.admit(&folder, job, &plan) {
+            Err(SolveError::DoesNotFit(refusal)) => Some(refusal),
+            admitted => admitted.map(|()| None)?,
+        };
+        let summarise = |step: &Step| StepSummary {
+            cows: step.stage.cows,
+            mover_hand: step.stage.mover_hand,
+            opponent_hand: step.stage.opponent_hand,
+            done: step.is_done(),
+            positions: step.stage.positions(rules),
+            seconds: step.seconds(rules, kernel, args.working_threads()),
+            memory_bytes: step.memory(rules, args.threads()),
+            disk_bytes: step.writes.iter().filter(|&&file| file != Content::Scratch).map(|&file| step.file_bytes(rules, file)).sum(),
+        };
+        let disk = plan.disk(rules);
+        let summary = Summary {
+            rules: rules.to_string(),
+            kernel: kernel.as_str(),
+            threads: args.threads(),
+            seconds: plan.seconds(rules, kernel, args.working_threads()),
+            memory_bytes: plan.memory(rules, args.threads()),
+            disk_bytes: disk.kept,
+            peak_disk_bytes: disk.peak,
+            available_memory_bytes: room.memory.0,
+            available_disk_bytes: room.disk.0,
+            fits: refusal.is_none(),
+            refusal,
+            steps: plan.steps.iter().map(summarise).collect(),
+        };
+        if self.json {
+            writeln!(out, "{}", serde_json::to_string(&summary)?)?;
+        } else {
+            writeln!(out, "{}\n", rules_line(rules))?;
+            summary.print(out)?;
+        }
+        Ok(Exit::Done)
+    }
+}
+
+impl Summary {
+    /// One line for each layer of the moving phase, and one for all the layers of a placing ply.
+    fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let mut line = |[what, done, positions, time, memory, disk]: [&dyn std::fmt::Display; 6]| {
+            writeln!(out, "{what:<16}{done:>11}{positions:>15}{time:>10}{memory:>12}{disk:>12}")
+        };
+        line([&"stage", &"steps done", &"positions", &"time", &"memory", &"disk"])?;
+        let hands = |step: &StepSummary| (step.mover_hand, step.opponent_hand);
+        for steps in self.steps.chunk_by(|a, b| hands(a) == hands(b) && a.mover_hand > 0) {
+            let what = match hands(&steps[0]) {
+                (0, 0) => format!("{} cows", steps[0].cows),
+                (mover, opponent) => format!("{mover},{opponent} in hand"),
+            };
+            let remaining = || steps.iter().filter(|step| !step.done);
+            line([
+                &what,
+                &format!("{} of {}", steps.len() - remaining().count(), steps.len()),
+                &Amount(steps.iter().map(|step| step.positions).sum()),
+                &Time(remaining().fold(0.0, |sum, step| sum + step.seconds)),
+                &Bytes(remaining().map(|step| step.memory_bytes).max().unwrap_or(0)),
+                &Bytes(remaining().map(|step| step.disk_bytes).sum()),
+            ])?;
+        }
+        if self.steps.iter().all(|step| step.done) {
+            return writeln!(out, "\nEvery table is already there.");
+        }
+        let [memory, free_memory, disk, peak_disk, free_disk] =
+            [self.memory_bytes, self.available_memory_bytes, self.disk_bytes, self.peak_disk_bytes, self.available_disk_bytes].map(Bytes);
+        writeln!(out, "\nTime:   about {} (kernel {}, threads {})", Time(self.seconds), self.kernel, self.threads)?;
+        writeln!(out, "Memory: {memory}, of {free_memory} available")?;
+        writeln!(out, "Disk:   {disk} in the end and {peak_disk} at the peak, of {free_disk} free")?;
+        self.refusal.iter().try_for_each(|refusal| writeln!(out, "\nThis does not fit: {refusal}."))
+    }
+}

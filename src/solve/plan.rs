@@ -1,0 +1,189 @@
+//! From what the user wants and what the folder holds, to the steps that remain.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::SolveError;
+use crate::game::Rules;
+use crate::index::Stage;
+use crate::probe::{BOOK_PLIES, SEARCH_PLIES};
+use crate::store::{Content, Folder, Table, TableError, TableId, unsolvable};
+
+/// Which positions to solve. It displays as its flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Range {
+    /// Empty hands, and at most this many cows.
+    UpTo(u8),
+    Moving,
+    All(Keep),
+}
+
+/// Which placing plies stay on disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// Those of the opening book.
+    Opening,
+    /// Also enough of the rest that a short search reaches one from anywhere.
+    Some,
+    All,
+}
+
+/// Which depths to store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Depth {
+    None,
+    Shot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Job {
+    pub range: Range,
+    pub depth: Depth,
+}
+
+/// Solving one stage.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub stage: Stage,
+    /// The files that it has to write. A step that is done has none.
+    pub writes: Vec<Content>,
+}
+
+/// Every step of a job, each after those that it reads.
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+    /// What is wrong with each table that the plan replaces.
+    pub damaged: Vec<TableError>,
+}
+
+impl Keep {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Keep::Opening => "opening",
+            Keep::Some => "some",
+            Keep::All => "all",
+        }
+    }
+
+    fn keeps(self, rules: &Rules, stage: Stage) -> bool {
+        let in_book = Stage::most_placements(rules) - stage.placements() <= BOOK_PLIES;
+        match self {
+            Keep::Opening => in_book,
+            Keep::Some => in_book || stage.placements().is_multiple_of(SEARCH_PLIES + 1),
+            Keep::All => true,
+        }
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Range::UpTo(cows) => write!(f, "--up-to {cows}"),
+            Range::Moving => write!(f, "--phase moving"),
+            Range::All(Keep::Some) => write!(f, "--all"),
+            Range::All(keep) => write!(f, "--all --keep {}", keep.name()),
+        }
+    }
+}
+
+impl Job {
+    /// Refuses rules that this job cannot be done for.
+    pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
+        let placements = u8::from(matches!(self.range, Range::All(_)));
+        let cure = match unsolvable(rules, 0) {
+            Some(_) => "use --rules sotho, twelve-men or nine-men, without --return-ban, --shot-clock and --early-moves",
+            None => "give both players the same --cows, or solve --phase moving",
+        };
+        unsolvable(rules, placements).map_or(Ok(()), |what| Err(SolveError::Unsolvable { what, cure }))
+    }
+
+    fn covers(self, stage: Stage) -> bool {
+        match self.range {
+            Range::UpTo(cows) => stage.is_moving() && stage.cows <= cows,
+            Range::Moving => stage.is_moving(),
+            Range::All(_) => true,
+        }
+    }
+
+    /// Whether the finished job leaves this file.
+    fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
+        match (content, self.range) {
+            (Content::Outcomes, Range::All(keep)) => stage.is_moving() || keep.keeps(rules, stage),
+            (Content::Outcomes, _) => true,
+            (Content::PliesToShot, _) => stage.is_moving() && self.depth == Depth::Shot,
+            (Content::Counts, _) => !stage.is_moving(),
+            (Content::Scratch, _) => false,
+        }
+    }
+}
+
+impl Step {
+    pub fn is_done(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    /// The stage that a shot leads to, unless every shot ends the game.
+    pub fn after_shot(&self, rules: &Rules) -> Option<Stage> {
+        let stage = self.stage;
+        let next = if stage.is_moving() { Stage::moving(stage.cows - 1) } else { stage.after_placement(true) };
+        (!next.movers(rules).is_empty()).then_some(next)
+    }
+
+    /// The stage that a placement without a shot leads to.
+    pub fn after_quiet(&self) -> Option<Stage> {
+        (!self.stage.is_moving()).then(|| self.stage.after_placement(false))
+    }
+
+    pub fn reads(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        self.after_shot(rules).into_iter().chain(self.after_quiet())
+    }
+}
+
+impl Plan {
+    /// `inspect` looks for damage in each table that opens.
+    pub fn new(
+        folder: &Folder,
+        job: Job,
+        inspect: impl Fn(&Table) -> Result<(), TableError>,
+    ) -> Result<Plan, SolveError> {
+        let rules = folder.rules();
+        job.check(rules)?;
+        let stages: Vec<Stage> = folder.stages().filter(|&stage| job.covers(stage)).collect();
+        let (mut steps, mut damaged, mut needed) = (Vec::new(), Vec::new(), BTreeSet::new());
+
+        // Backwards, since a stage that is not kept is solved only if a later step reads it.
+        for &stage in stages.iter().rev() {
+            let (mut writes, mut is_readable) = (Vec::new(), false);
+            for content in Content::ALL {
+                let id = content.of(stage);
+                let is_intact = match folder.open(id).and_then(|table| table.as_ref().map(&inspect).transpose()) {
+                    Ok(found) if found.is_none() && !job.leaves(rules, id) => continue,
+                    Ok(found) => found.is_some(),
+                    Err(error @ TableError::Damaged { .. }) => {
+                        damaged.push(error);
+                        false
+                    }
+                    Err(error) => return Err(error.into()),
+                };
+                let is_written = !is_intact && content != Content::Scratch;
+                is_readable |= content == Content::Outcomes || content == Content::Scratch && is_intact;
+                writes.extend(is_written.then_some(content));
+            }
+            if needed.contains(&stage) && !is_readable {
+                writes.push(Content::Scratch);
+            }
+            let step = Step { stage, writes };
+            if !step.is_done() {
+                needed.extend(step.reads(rules));
+            }
+            steps.push(step);
+        }
+        steps.reverse();
+        Ok(Plan { steps, damaged })
+    }
+
+    pub fn remaining(&self) -> impl Iterator<Item = &Step> + Clone {
+        self.steps.iter().filter(|step| !step.is_done())
+    }
+}

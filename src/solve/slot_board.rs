@@ -1,0 +1,108 @@
+//! The rules of movement and of mills, in slots.
+
+use crate::game::{AllInMills, FEWEST_COWS, Point, PointSet, Rules};
+use crate::index::{SlotMap, Slots, members};
+
+/// Pads a list of sets to a length that vectorises. No set of cows includes it.
+const NEVER: Slots = Slots::MAX;
+
+pub(super) struct SlotBoard {
+    all: Slots,
+    neighbours: [Slots; 32],
+    mills: [Slots; 24],
+    /// For each mill through a slot, its two other slots.
+    partners: [[Slots; 8]; 32],
+    all_in_mills: AllInMills,
+    flying: bool,
+}
+
+impl SlotBoard {
+    pub fn new(rules: &Rules) -> SlotBoard {
+        let (geometry, map) = (rules.geometry(), SlotMap::of(rules.board()));
+        let mut board = SlotBoard {
+            all: map.all(),
+            neighbours: [0; 32],
+            mills: [NEVER; 24],
+            partners: [[NEVER; 8]; 32],
+            all_in_mills: rules.options().all_in_mills,
+            flying: rules.options().flying,
+        };
+        for (kept, &mill) in board.mills.iter_mut().zip(&geometry.mills) {
+            *kept = map.slots(mill);
+        }
+        let slot_of = |point: Point| map.slots(PointSet::EMPTY.with(point)).ilog2() as usize;
+        for point in geometry.points.iter() {
+            let slot = slot_of(point);
+            board.neighbours[slot] = map.slots(geometry.neighbours(point));
+            let through = geometry.mills.iter().filter(|mill| mill.contains(point));
+            for (kept, mill) in board.partners[slot].iter_mut().zip(through) {
+                *kept = map.slots(mill.without(point));
+            }
+        }
+        board
+    }
+
+    #[inline(always)]
+    pub fn empty(&self, occupied: Slots) -> Slots {
+        self.all & !occupied
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, slot: usize) -> Slots {
+        self.neighbours[slot % 32]
+    }
+
+    /// Every slide, from an occupied slot to an empty one.
+    #[inline(always)]
+    pub fn slides(&self, occupied: Slots) -> impl Iterator<Item = (usize, usize)> {
+        members(occupied).flat_map(move |from| members(self.neighbours(from) & !occupied).map(move |to| (from, to)))
+    }
+
+    /// Whether a player with an empty hand and this many cows flies.
+    #[inline(always)]
+    pub fn flies(&self, cows: u32) -> bool {
+        self.flying && cows == u32::from(FEWEST_COWS)
+    }
+
+    /// The pairs among `cows` that make a mill with `slot`.
+    #[inline(always)]
+    pub fn partners(&self, cows: Slots, slot: usize) -> impl Iterator<Item = Slots> {
+        included(&self.partners[slot % 32], cows)
+    }
+
+    #[inline(always)]
+    pub fn completes_mill(&self, cows: Slots, slot: usize) -> bool {
+        self.partners[slot % 32].iter().fold(false, |found, &pair| found | (pair & !cows == 0))
+    }
+
+    /// The mills that `cows` fill.
+    #[inline(always)]
+    pub fn mills(&self, cows: Slots) -> impl Iterator<Item = Slots> {
+        included(&self.mills, cows)
+    }
+
+    /// Those of `cows` that stand in a mill.
+    #[inline(always)]
+    pub fn in_mills(&self, cows: Slots) -> Slots {
+        self.mills.iter().fold(0, |all, &mill| all | if mill & !cows == 0 { mill } else { 0 })
+    }
+
+    /// Whether a player with `cows` on the board, all in mills, and `hand` more can be shot.
+    #[inline(always)]
+    pub fn exposed(&self, cows: u32, hand: u8) -> bool {
+        cows > 0 && self.all_in_mills.exposes(cows as u8 + hand)
+    }
+
+    /// Whether a mill can shoot one of `cows`, whose owner has an empty hand.
+    #[inline(always)]
+    pub fn has_victim(&self, cows: Slots) -> bool {
+        self.exposed(cows.count_ones(), 0) || self.in_mills(cows) != cows
+    }
+}
+
+/// Those of `sets` that lie within `cows`. All are tested at once, to spare the branch predictor.
+#[inline(always)]
+fn included<const N: usize>(sets: &[Slots; N], cows: Slots) -> impl Iterator<Item = Slots> {
+    let found = (0..N).fold(0_u32, |found, index| found | u32::from(sets[index] & !cows == 0) << index);
+    members(found).map(|index| sets[index])
+}

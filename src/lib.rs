@@ -8,6 +8,8 @@ mod index;
 mod kernel;
 mod notation;
 mod probe;
+#[cfg(feature = "solve")]
+mod solve;
 mod store;
 #[cfg(feature = "cli")]
 mod study;

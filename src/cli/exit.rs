@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::ParseError;
+use crate::solve::SolveError;
 use crate::study::Gap;
 
 pub(super) const HELP: &str =
@@ -62,6 +63,7 @@ fn is_invalid_input(cause: &(dyn Error + 'static)) -> bool {
         || cause.is::<PositionError>()
         || cause.is::<IllegalPly>()
         || cause.is::<RulesError>()
+        || matches!(cause.downcast_ref(), Some(SolveError::Unsolvable { .. }))
 }
 
 fn is_closed_pipe(cause: &(dyn Error + 'static)) -> bool {

@@ -49,8 +49,13 @@ pub(super) struct JobArgs {
 }
 
 const RESOURCES: &str = "Resources";
-const KERNELS: &[KernelChoice] =
-    &[None, Some(KernelName::Portable), Some(KernelName::Avx2), Some(KernelName::Avx512), Some(KernelName::Neon)];
+const KERNELS: &[KernelChoice] = &[
+    None,
+    Some(KernelName::Portable),
+    Some(KernelName::Avx2),
+    Some(KernelName::Avx512),
+    Some(KernelName::Neon),
+];
 
 /// Named, because clap reads a plain `Option` as a flag that may be left out.
 type KernelChoice = Option<KernelName>;
@@ -82,7 +87,8 @@ impl JobArgs {
             DepthChoice::None => Depth::None,
             DepthChoice::Shot => Depth::Shot,
             DepthChoice::End => {
-                let refusal = "plies_to_end cannot be solved yet, so nothing was written: use --depth shot";
+                let refusal =
+                    "plies_to_end cannot be solved yet, so nothing was written: use --depth shot";
                 return Err(InvalidInput(refusal.into()));
             }
         };
@@ -97,7 +103,10 @@ impl JobArgs {
         let Some(name) = self.kernel else { return Ok(Kernel::fastest()) };
         Kernel::new(name).ok_or_else(|| {
             let usable: Vec<_> = Kernel::available().map(|kernel| kernel.name().as_str()).collect();
-            InvalidInput(format!("this CPU cannot run the {name} kernel: use --kernel auto, {}", usable.join(", ")))
+            InvalidInput(format!(
+                "this CPU cannot run the {name} kernel: use --kernel auto, {}",
+                usable.join(", ")
+            ))
         })
     }
 

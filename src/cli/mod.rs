@@ -3,10 +3,15 @@
 mod exit;
 mod game_args;
 mod heading;
+mod job_args;
 mod perft;
+mod plan;
 mod position_args;
 mod query;
+mod solve;
+mod solve_progress;
 mod stats;
+mod units;
 mod verify;
 
 use std::io::{self, Write};
@@ -32,6 +37,10 @@ enum Command {
     Stats(stats::Stats),
     /// Check the tables: every checksum, and values against their successors
     Verify(verify::Verify),
+    /// Compute tables. An interrupted solve goes on from its last finished step
+    Solve(solve::Solve),
+    /// Show the steps, time, memory and disk of a solve, and compute nothing
+    Plan(plan::ShowPlan),
     /// Count the ply sequences of a given length, to check a move generator
     Perft(perft::Perft),
 }
@@ -43,6 +52,8 @@ impl Command {
             Command::Query(command) => command.run(out),
             Command::Stats(command) => command.run(out),
             Command::Verify(command) => command.run(out),
+            Command::Solve(command) => command.run(out),
+            Command::Plan(command) => command.run(out),
             Command::Perft(command) => command.run(out),
         }
     }

@@ -69,7 +69,12 @@ impl ShowPlan {
             positions: step.stage.positions(rules),
             seconds: step.seconds(rules, kernel, args.working_threads()),
             memory_bytes: step.memory(rules, args.threads()),
-            disk_bytes: step.writes.iter().filter(|&&file| file != Content::Scratch).map(|&file| step.file_bytes(rules, file)).sum(),
+            disk_bytes: step
+                .writes
+                .iter()
+                .filter(|&&file| file != Content::Scratch)
+                .map(|&file| step.file_bytes(rules, file))
+                .sum(),
         };
         let disk = plan.disk(rules);
         let summary = Summary {
@@ -99,7 +104,8 @@ impl ShowPlan {
 impl Summary {
     /// One line for each layer of the moving phase, and one for all the layers of a placing ply.
     fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let mut line = |[what, done, positions, time, memory, disk]: [&dyn std::fmt::Display; 6]| {
+        let mut line = |[what, done, positions, time, memory, disk]: [&dyn std::fmt::Display;
+                            6]| {
             writeln!(out, "{what:<16}{done:>11}{positions:>15}{time:>10}{memory:>12}{disk:>12}")
         };
         line([&"stage", &"steps done", &"positions", &"time", &"memory", &"disk"])?;
@@ -122,11 +128,26 @@ impl Summary {
         if self.steps.iter().all(|step| step.done) {
             return writeln!(out, "\nEvery table is already there.");
         }
-        let [memory, free_memory, disk, peak_disk, free_disk] =
-            [self.memory_bytes, self.available_memory_bytes, self.disk_bytes, self.peak_disk_bytes, self.available_disk_bytes].map(Bytes);
-        writeln!(out, "\nTime:   about {} (kernel {}, threads {})", Time(self.seconds), self.kernel, self.threads)?;
+        let [memory, free_memory, disk, peak_disk, free_disk] = [
+            self.memory_bytes,
+            self.available_memory_bytes,
+            self.disk_bytes,
+            self.peak_disk_bytes,
+            self.available_disk_bytes,
+        ]
+        .map(Bytes);
+        writeln!(
+            out,
+            "\nTime:   about {} (kernel {}, threads {})",
+            Time(self.seconds),
+            self.kernel,
+            self.threads
+        )?;
         writeln!(out, "Memory: {memory}, of {free_memory} available")?;
-        writeln!(out, "Disk:   {disk} in the end and {peak_disk} at the peak, of {free_disk} free")?;
+        writeln!(
+            out,
+            "Disk:   {disk} in the end and {peak_disk} at the peak, of {free_disk} free"
+        )?;
         self.refusal.iter().try_for_each(|refusal| writeln!(out, "\nThis does not fit: {refusal}."))
     }
 }

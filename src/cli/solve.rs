@@ -28,11 +28,17 @@ impl Solve {
         let started = Instant::now();
         let progress = SolveProgress::new(&folder, kernel.name(), args.working_threads());
         let (threads, memory) = (args.threads(), args.memory());
-        Solver { folder: &folder, kernel, threads, memory, watch: &|event| progress.show(event) }.solve(job)?;
+        Solver { folder: &folder, kernel, threads, memory, watch: &|event| progress.show(event) }
+            .solve(job)?;
         drop(progress);
 
         let (rules, time) = (folder.rules(), Time(started.elapsed().as_secs_f64()));
-        writeln!(out, "Solved {rules} {} in {time}. The tables are in {}", job.range, folder.path().display())?;
+        writeln!(
+            out,
+            "Solved {rules} {} in {time}. The tables are in {}",
+            job.range,
+            folder.path().display()
+        )?;
         Ok(Exit::Done)
     }
 }

@@ -42,7 +42,8 @@ impl Tally {
     }
 
     fn seconds_left(&self) -> f64 {
-        let into_step = self.step_started.elapsed().as_secs_f64().min(0.95 * self.work_of_step * self.pace());
+        let into_step =
+            self.step_started.elapsed().as_secs_f64().min(0.95 * self.work_of_step * self.pace());
         ((self.work - self.work_done) * self.pace() - into_step).max(0.0)
     }
 
@@ -50,7 +51,11 @@ impl Tally {
         let elapsed = self.seconds_done + self.step_started.elapsed().as_secs_f64();
         let filled = (BAR_WIDTH as f64 * elapsed / (elapsed + self.seconds_left())) as usize;
         let rate = Amount((self.positions_done as f64 / self.seconds_done.max(1e-3)) as u64);
-        format!("[{:BAR_WIDTH$}] {rate} positions/s, {} left", "#".repeat(filled), Time(self.seconds_left()))
+        format!(
+            "[{:BAR_WIDTH$}] {rate} positions/s, {} left",
+            "#".repeat(filled),
+            Time(self.seconds_left())
+        )
     }
 }
 
@@ -70,7 +75,8 @@ impl<'a> SolveProgress<'a> {
         let whole_job = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
             let _ = out.write_str(&lock(&shown).draw());
         };
-        let style = ProgressStyle::with_template("{whole_job}  {prefix}{wide_msg}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{whole_job}  {prefix}{wide_msg}")
+            .expect("the template is valid");
         let bar = ProgressBar::hidden().with_style(style.with_key("whole_job", whole_job));
         SolveProgress { folder, kernel, threads, bar, tally }
     }
@@ -78,13 +84,17 @@ impl<'a> SolveProgress<'a> {
     pub fn show(&self, event: Event<'_>) {
         match event {
             Event::Waiting => {
-                self.say(&format!("Another solve is writing to {}. Waiting for it to end.", self.folder.path().display()));
+                self.say(&format!(
+                    "Another solve is writing to {}. Waiting for it to end.",
+                    self.folder.path().display()
+                ));
             }
             Event::Checking => self.say("Checking the tables that are already there."),
             Event::Planned(plan) => self.planned(plan),
             Event::Started(step) => {
                 let mut tally = lock(&self.tally);
-                (tally.work_of_step, tally.step_started) = (step.seconds(self.rules(), self.kernel, self.threads), Instant::now());
+                (tally.work_of_step, tally.step_started) =
+                    (step.seconds(self.rules(), self.kernel, self.threads), Instant::now());
                 drop(tally);
                 self.bar.set_message("");
                 self.bar.set_prefix(step.stage.to_string());
@@ -102,13 +112,18 @@ impl<'a> SolveProgress<'a> {
         for fault in &plan.damaged {
             self.say(&format!("Replacing a table: {}.", fault.without_cure()));
         }
-        let (steps, work) = (plan.remaining().count(), plan.seconds(self.rules(), self.kernel, self.threads));
+        let (steps, work) =
+            (plan.remaining().count(), plan.seconds(self.rules(), self.kernel, self.threads));
         if steps == 0 {
             return self.say("Every table is already there.");
         }
         let done = plan.steps.len() - steps;
         let resumed = if done > 0 { format!(" ({done} done already)") } else { String::new() };
-        self.say(&format!("{steps} steps{resumed} on the {} kernel: about {}.", self.kernel, Time(work)));
+        self.say(&format!(
+            "{steps} steps{resumed} on the {} kernel: about {}.",
+            self.kernel,
+            Time(work)
+        ));
         let mut tally = lock(&self.tally);
         (tally.steps, tally.work) = (steps, work);
         drop(tally);
@@ -120,7 +135,8 @@ impl<'a> SolveProgress<'a> {
 
     fn finished(&self, step: &Step) {
         let mut tally = lock(&self.tally);
-        let (positions, seconds) = (step.stage.positions(self.rules()), tally.step_started.elapsed().as_secs_f64());
+        let (positions, seconds) =
+            (step.stage.positions(self.rules()), tally.step_started.elapsed().as_secs_f64());
         tally.steps_done += 1;
         tally.work_done += std::mem::take(&mut tally.work_of_step);
         tally.positions_done += positions;

@@ -119,11 +119,21 @@ impl Kernel {
     /// As [`Kernel::gather`] into `once`, and ORs into `twice` what more than one link reaches.
     /// `reached` is as long as they are, and zero before and after.
     #[inline(always)]
-    pub fn gather_counting(self, [once, twice]: [&mut [u64]; 2], gather: &Gather<'_>, [reached, scratch]: [&mut RowBuffer; 2]) {
+    pub fn gather_counting(
+        self,
+        [once, twice]: [&mut [u64]; 2],
+        gather: &Gather<'_>,
+        [reached, scratch]: [&mut RowBuffer; 2],
+    ) {
         let mut upcoming = gather.upcoming;
         for links in gather.links.chunks(1).filter(|link| gather.mills.admits(&link[0])) {
-            self.gather(reached, &Gather { links, upcoming: std::mem::take(&mut upcoming), ..*gather }, scratch);
-            for ((once, twice), reached) in once.iter_mut().zip(&mut *twice).zip(reached.iter_mut()) {
+            self.gather(
+                reached,
+                &Gather { links, upcoming: std::mem::take(&mut upcoming), ..*gather },
+                scratch,
+            );
+            for ((once, twice), reached) in once.iter_mut().zip(&mut *twice).zip(reached.iter_mut())
+            {
                 (*once, *twice, *reached) = (*once | *reached, *twice | *once & *reached, 0);
             }
         }

@@ -7,3 +7,4 @@ mod tablebase;
 
 pub use report::{RankedPly, Report, Source};
 pub use tablebase::Tablebase;
+pub(crate) use tablebase::{BOOK_PLIES, SEARCH_PLIES};

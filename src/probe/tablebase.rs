@@ -11,6 +11,9 @@ use crate::store::{BLOCK_BITS, Content, DepthBlock, Folder, OutcomeBlock, Table,
 /// A stored placing ply, or the moving phase, is never further away than this in a whole game.
 pub(crate) const SEARCH_PLIES: u8 = 2;
 
+/// The opening book holds the positions after up to this many placements.
+pub(crate) const BOOK_PLIES: u8 = 8;
+
 const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 
 /// The tables of one rule set. It can be shared between threads.

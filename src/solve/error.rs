@@ -11,9 +11,13 @@ pub(crate) enum SolveError {
     Unsolvable { what: &'static str, cure: &'static str },
     #[error("{0}")]
     DoesNotFit(String),
-    #[error("the {0} kernel disagrees with the portable one on this CPU, so nothing was solved: use --kernel portable, and report this")]
+    #[error(
+        "the {0} kernel disagrees with the portable one on this CPU, so nothing was solved: use --kernel portable, and report this"
+    )]
     FaultyKernel(KernelName),
-    #[error("the system refused memory ({0}): close other programs or raise the limit, and run the same command again")]
+    #[error(
+        "the system refused memory ({0}): close other programs or raise the limit, and run the same command again"
+    )]
     Allocation(io::Error),
     #[error("cannot start the threads ({0}): give fewer with --threads")]
     Threads(rayon::ThreadPoolBuildError),

@@ -41,21 +41,30 @@ impl Step {
     pub fn memory(&self, rules: &Rules, threads: usize) -> u64 {
         let layer = self.stage.layer(rules);
         let plane = |layer: &Layer| layer.bits() as f64 / 8.0;
-        let links = |layer: &Layer, each: f64| layer.rows() as f64 * each * size_of::<Link>() as f64;
+        let links =
+            |layer: &Layer, each: f64| layer.rows() as f64 * each * size_of::<Link>() as f64;
         let (cows, points) = (f64::from(layer.cows()), f64::from(rules.board().points().len()));
 
         let work = if self.stage.is_moving() {
             let geometry = rules.geometry();
-            let edge_ends: u8 = geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
-            let slides = links(layer, f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0));
+            let edge_ends: u8 =
+                geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
+            let slides = links(
+                layer,
+                f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0),
+            );
             let (below, shots) = (layer.below(), links(layer, cows));
-            let has_flights = rules.options().flying && self.stage.movers(rules).contains(&FEWEST_COWS);
+            let has_flights =
+                rules.options().flying && self.stage.movers(rules).contains(&FEWEST_COWS);
             let flights = 2.0 * plane(below) + shots + links(below, points - cows + 1.0);
             let levels = 5.0 * plane(layer) + slides + if has_flights { flights } else { 0.0 };
             levels.max(2.0 * plane(below) + plane(layer) + shots)
         } else {
             let above = Layer::of(rules.board(), layer.cows() + 1);
-            2.0 * plane(layer) + 3.0 * plane(above) + links(above, cows + 1.0) + links(layer, points - cows)
+            2.0 * plane(layer)
+                + 3.0 * plane(above)
+                + links(above, cows + 1.0)
+                + links(layer, points - cows)
         };
         let rows_in_hand = 40.0 * f64::from(1 << layer.row_shift()) / 8.0;
         (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + rows_in_hand)) as u64
@@ -91,8 +100,10 @@ impl Plan {
     }
 
     pub fn disk(&self, rules: &Rules) -> DiskUse {
-        let last_readers: BTreeMap<Stage, Stage> =
-            self.remaining().flat_map(|step| step.reads(rules).map(|read| (read, step.stage))).collect();
+        let last_readers: BTreeMap<Stage, Stage> = self
+            .remaining()
+            .flat_map(|step| step.reads(rules).map(|read| (read, step.stage)))
+            .collect();
         let (mut disk, mut scratch) = (DiskUse::default(), BTreeMap::new());
         for step in self.remaining() {
             for &content in &step.writes {
@@ -101,7 +112,11 @@ impl Plan {
                     (_, bytes) => disk.kept += bytes,
                 }
             }
-            let journal = if step.stage.is_moving() { JOURNAL_BITS / 8.0 * step.stage.positions(rules) as f64 } else { 0.0 };
+            let journal = if step.stage.is_moving() {
+                JOURNAL_BITS / 8.0 * step.stage.positions(rules) as f64
+            } else {
+                0.0
+            };
             disk.peak = disk.peak.max(disk.kept + scratch.values().sum::<u64>() + journal as u64);
             scratch.retain(|stage, _| last_readers.get(stage) != Some(&step.stage));
         }

@@ -37,7 +37,8 @@ pub(super) struct Journal {
 
 impl Journal {
     pub fn create(folder: &Path) -> Result<Journal, TableError> {
-        let file = tempfile::tempfile_in(folder).map_err(TableError::io("write a scratch file in", folder))?;
+        let file = tempfile::tempfile_in(folder)
+            .map_err(TableError::io("write a scratch file in", folder))?;
         Ok(Journal { file: Mutex::new(file), folder: folder.to_owned() })
     }
 
@@ -66,7 +67,12 @@ impl Journal {
 
     /// Calls `visit` with each offset of the list.
     #[inline(always)]
-    pub fn read(&self, list: &List, buffer: &mut Vec<u8>, mut visit: impl FnMut(u32)) -> Result<(), TableError> {
+    pub fn read(
+        &self,
+        list: &List,
+        buffer: &mut Vec<u8>,
+        mut visit: impl FnMut(u32),
+    ) -> Result<(), TableError> {
         let mut bytes = match *list {
             List::InMemory(ref bytes) => &bytes[..],
             List::OnDisk { start, length } => {
@@ -89,7 +95,11 @@ impl Journal {
         }
     }
 
-    fn with_file<T>(&self, action: &'static str, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, TableError> {
+    fn with_file<T>(
+        &self,
+        action: &'static str,
+        work: impl FnOnce(&mut File) -> io::Result<T>,
+    ) -> Result<T, TableError> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         work(&mut file).map_err(TableError::io(action, &self.folder))
     }

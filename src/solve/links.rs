@@ -25,48 +25,62 @@ struct Group {
 impl Links {
     /// A cow slides to a neighbouring slot.
     pub fn slides(rows: &Rows) -> Links {
-        Links::build(rows, #[inline(always)] |kernel, occupied, links| {
-            for (from, to) in rows.board.slides(occupied) {
-                let staying = occupied & !(1 << from);
-                let source = Source::new(rows.layer, staying | 1 << to);
-                let mut wiring = source.wiring(occupied, 1 << from, source.variable(1 << to));
-                wiring.mills = mills(rows, occupied, staying, to);
-                links.push(kernel.link(source.located.row, &wiring));
-            }
-        })
+        Links::build(
+            rows,
+            #[inline(always)]
+            |kernel, occupied, links| {
+                for (from, to) in rows.board.slides(occupied) {
+                    let staying = occupied & !(1 << from);
+                    let source = Source::new(rows.layer, staying | 1 << to);
+                    let mut wiring = source.wiring(occupied, 1 << from, source.variable(1 << to));
+                    wiring.mills = mills(rows, occupied, staying, to);
+                    links.push(kernel.link(source.located.row, &wiring));
+                }
+            },
+        )
     }
 
     /// A cow from the hand, or in flight, comes down on an empty slot: a cofactor of the layer above.
     pub fn drops(rows: &Rows) -> Links {
         let above = Layer::of(rows.rules.board(), rows.cows() + 1);
-        Links::build(rows, #[inline(always)] |kernel, occupied, links| {
-            // A slot past the board's last gives the new cow the variable after the row's own.
-            const HAND: Slots = 1 << 31;
-            for to in members(rows.board.empty(occupied)) {
-                let source = Source::new(above, occupied | 1 << to);
-                let mut wiring = source.wiring(occupied | HAND, HAND, source.variable(1 << to));
-                wiring.mills = mills(rows, occupied, occupied, to);
-                links.push(kernel.link(source.located.row, &wiring));
-            }
-        })
+        Links::build(
+            rows,
+            #[inline(always)]
+            |kernel, occupied, links| {
+                // A slot past the board's last gives the new cow the variable after the row's own.
+                const HAND: Slots = 1 << 31;
+                for to in members(rows.board.empty(occupied)) {
+                    let source = Source::new(above, occupied | 1 << to);
+                    let mut wiring = source.wiring(occupied | HAND, HAND, source.variable(1 << to));
+                    wiring.mills = mills(rows, occupied, occupied, to);
+                    links.push(kernel.link(source.located.row, &wiring));
+                }
+            },
+        )
     }
 
     /// An opposing cow is shot: the layer below, with its variable inserted.
     pub fn shots(rows: &Rows) -> Links {
         let below = rows.layer.below();
-        Links::build(rows, #[inline(always)] |kernel, occupied, links| {
-            for victim in members(occupied) {
-                let source = Source::new(below, occupied & !(1 << victim));
-                let mut wiring = source.wiring(occupied, 1 << victim, below.cows());
-                (wiring.colour, wiring.mills) = (true, mills(rows, occupied, occupied, victim));
-                links.push(kernel.link(source.located.row, &wiring));
-            }
-        })
+        Links::build(
+            rows,
+            #[inline(always)]
+            |kernel, occupied, links| {
+                for victim in members(occupied) {
+                    let source = Source::new(below, occupied & !(1 << victim));
+                    let mut wiring = source.wiring(occupied, 1 << victim, below.cows());
+                    (wiring.colour, wiring.mills) = (true, mills(rows, occupied, occupied, victim));
+                    links.push(kernel.link(source.located.row, &wiring));
+                }
+            },
+        )
     }
 
     /// Turns [`Links::shots`] into the links by which a cow of the moving player takes off.
     pub fn into_lifts(mut self) -> Links {
-        self.groups.par_iter_mut().for_each(|group| group.links.iter_mut().for_each(Link::admit_every_zero));
+        self.groups
+            .par_iter_mut()
+            .for_each(|group| group.links.iter_mut().for_each(Link::admit_every_zero));
         self
     }
 
@@ -74,12 +88,15 @@ impl Links {
         let group = |all: &mut Vec<Link>, occupied: &[Slots]| {
             all.clear();
             let mut starts = vec![0];
-            rows.kernel.enter(#[inline(always)] |kernel| {
-                for &slots in occupied {
-                    links_of(kernel, slots, all);
-                    starts.push(all.len() as u32);
-                }
-            });
+            rows.kernel.enter(
+                #[inline(always)]
+                |kernel| {
+                    for &slots in occupied {
+                        links_of(kernel, slots, all);
+                        starts.push(all.len() as u32);
+                    }
+                },
+            );
             Group { links: all.clone(), starts }
         };
         Links { groups: rows.occupied.par_chunks(GROUP).map_init(Vec::new, group).collect() }
@@ -91,7 +108,13 @@ impl Links {
 
     /// What to gather for `row`.
     #[inline(always)]
-    pub fn of<'a>(&'a self, row: usize, source: &'a Plane, mills: Mills, counting: &'a [u64]) -> Gather<'a> {
+    pub fn of<'a>(
+        &'a self,
+        row: usize,
+        source: &'a Plane,
+        mills: Mills,
+        counting: &'a [u64],
+    ) -> Gather<'a> {
         let Group { links, starts } = &self.groups[row / GROUP];
         let start = |index: usize| starts.get(index).map_or(links.len(), |&start| start as usize);
         let [first, next, last] = [0, 1, 2].map(|ahead| start(row % GROUP + ahead));
@@ -141,10 +164,17 @@ pub(super) fn variable_of(slot: Slots, occupied: Slots) -> u8 {
 
 /// The variables, in the row `occupied`, of each pair among `cows` that makes a mill with `slot`.
 #[inline(always)]
-pub(super) fn mills(rows: &Rows, occupied: Slots, cows: Slots, slot: usize) -> ArrayVec<[u8; 2], 6> {
+pub(super) fn mills(
+    rows: &Rows,
+    occupied: Slots,
+    cows: Slots,
+    slot: usize,
+) -> ArrayVec<[u8; 2], 6> {
     let mut pairs = ArrayVec::new();
     for pair in rows.board.partners(cows, slot) {
-        pairs.push([pair & pair.wrapping_neg(), pair & (pair - 1)].map(|one| variable_of(one, occupied)));
+        pairs.push(
+            [pair & pair.wrapping_neg(), pair & (pair - 1)].map(|one| variable_of(one, occupied)),
+        );
     }
     pairs
 }

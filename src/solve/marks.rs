@@ -45,13 +45,17 @@ impl Marks {
     }
 
     pub fn chunks(&mut self) -> impl IndexedParallelIterator<Item = ChunkMarks<'_>> {
-        let lines = self.lines.as_raw_mut_slice().par_chunks_mut(self.chunk_words / LINE_WORDS / 64);
+        let lines =
+            self.lines.as_raw_mut_slice().par_chunks_mut(self.chunk_words / LINE_WORDS / 64);
         let chunks = self.plane.par_chunks_mut(self.chunk_words).zip(lines).enumerate();
         chunks.map(|(chunk, (words, lines))| ChunkMarks { chunk, words, lines })
     }
 
     pub fn shared(&mut self) -> SharedMarks<'_> {
-        SharedMarks { words: as_atomic(&mut self.plane), lines: as_atomic(self.lines.as_raw_mut_slice()) }
+        SharedMarks {
+            words: as_atomic(&mut self.plane),
+            lines: as_atomic(self.lines.as_raw_mut_slice()),
+        }
     }
 
     /// Lets `work` add marks to each row, given its number and a thread's own `state`. It says
@@ -63,17 +67,20 @@ impl Marks {
         work: impl Fn(&mut S, usize, &mut [u64]) -> bool + Sync,
     ) {
         self.chunks().for_each_init(state, |state, ChunkMarks { chunk, words, lines }| {
-            rows.kernel.enter(#[inline(always)] |_| {
-                for (index, words) in words.chunks_mut(rows.row_words()).enumerate() {
-                    if work(state, rows.first_row_of(chunk) + index, words) {
-                        let (row_lines, _) = words.as_chunks::<LINE_WORDS>();
-                        for (number, line) in (index * row_lines.len()..).zip(row_lines) {
-                            let any = line.iter().fold(0, |any, word| any | word);
-                            lines[number / 64] |= u64::from(any != 0) << (number % 64);
+            rows.kernel.enter(
+                #[inline(always)]
+                |_| {
+                    for (index, words) in words.chunks_mut(rows.row_words()).enumerate() {
+                        if work(state, rows.first_row_of(chunk) + index, words) {
+                            let (row_lines, _) = words.as_chunks::<LINE_WORDS>();
+                            for (number, line) in (index * row_lines.len()..).zip(row_lines) {
+                                let any = line.iter().fold(0, |any, word| any | word);
+                                lines[number / 64] |= u64::from(any != 0) << (number % 64);
+                            }
                         }
                     }
-                }
-            });
+                },
+            );
         });
     }
 }
@@ -116,7 +123,8 @@ impl SharedMarks<'_> {
 #[inline(always)]
 pub(super) fn list_bits(words: &[u64], start: usize, offsets: &mut Vec<u32>) {
     let line = &words[start..][..LINE_WORDS];
-    let filled = (0..LINE_WORDS).fold(0_u8, |filled, index| filled | u8::from(line[index] != 0) << index);
+    let filled =
+        (0..LINE_WORDS).fold(0_u8, |filled, index| filled | u8::from(line[index] != 0) << index);
     for index in members(filled) {
         let (mut word, first) = (line[index % LINE_WORDS], 64 * (start + index) as u32);
         // Writing four at a time, whatever the word holds, saves mispredicting the last.

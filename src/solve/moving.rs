@@ -39,7 +39,8 @@ pub(super) fn solve(
 
     for depth in (1..).map(Plies) {
         on_level(depth);
-        let (wins, losses) = (layer.settle(Outcome::Win, depth)?, layer.settle(Outcome::Loss, depth)?);
+        let (wins, losses) =
+            (layer.settle(Outcome::Win, depth)?, layer.settle(Outcome::Loss, depth)?);
         if wins.census.total() + losses.census.total() == 0 {
             break;
         }
@@ -63,31 +64,58 @@ struct Retrograde<'a> {
 
 impl<'a> Retrograde<'a> {
     /// Looks at every shot: one into a loss wins, and one into anything but a win saves.
-    fn after_shots(rows: &'a Rows, below: Option<Outcomes>, journal: &'a Journal) -> Result<Self, SolveError> {
+    fn after_shots(
+        rows: &'a Rows,
+        below: Option<Outcomes>,
+        journal: &'a Journal,
+    ) -> Result<Self, SolveError> {
         let (lost_below, not_won_below) = below.map(|below| (below.lost, below.not_won)).unzip();
         let (mut winning, mut saving) = (rows.plane()?, rows.plane()?);
         let shots = Shots::new(rows, 0);
         drop(shots.leading_into(lost_below, &mut winning));
         drop(shots.leading_into(not_won_below, &mut saving));
-        let mut pre = Pre::new(rows, Some(shots).filter(|_| Pre::has_flights(rows)).map(Shots::into_lifts))?;
+        let mut pre =
+            Pre::new(rows, Some(shots).filter(|_| Pre::has_flights(rows)).map(Shots::into_lifts))?;
 
         let mut new_wins = Marks::new(rows)?;
         let sweep = pre.sweep(&winning, Mills::Inside, ByGait::BOTH);
-        new_wins.add_by_row(rows, || sweep.workspace(), #[inline(always)] |workspace, row, marks| {
-            update(marks, [sweep.row(row, workspace), &sweep.scope], |_, [wins, scope]| wins & scope);
-            true
-        });
+        new_wins.add_by_row(
+            rows,
+            || sweep.workspace(),
+            #[inline(always)]
+            |workspace, row, marks| {
+                update(marks, [sweep.row(row, workspace), &sweep.scope], |_, [wins, scope]| {
+                    wins & scope
+                });
+                true
+            },
+        );
 
         let mut losable = winning;
         let sweep = pre.sweep(&saving, Mills::Inside, ByGait::BOTH);
-        rows.for_each(&mut losable, || sweep.workspace(), #[inline(always)] |workspace, row, losable| {
-            update(losable, [sweep.row(row, workspace), &sweep.scope], |_, [saved, scope]| !saved & scope);
-        });
+        rows.for_each(
+            &mut losable,
+            || sweep.workspace(),
+            #[inline(always)]
+            |workspace, row, losable| {
+                update(losable, [sweep.row(row, workspace), &sweep.scope], |_, [saved, scope]| {
+                    !saved & scope
+                });
+            },
+        );
 
         let mut not_won = saving;
         rows.for_each(&mut not_won, || (), |(), _, words| words.fill(u64::MAX));
         let outcomes = Outcomes { lost: rows.plane()?, not_won };
-        Ok(Retrograde { rows, pre, journal, outcomes, losable, new_wins, new_losses: Marks::new(rows)? })
+        Ok(Retrograde {
+            rows,
+            pre,
+            journal,
+            outcomes,
+            losable,
+            new_wins,
+            new_losses: Marks::new(rows)?,
+        })
     }
 
     /// Wins are the predecessors of losses.
@@ -95,15 +123,28 @@ impl<'a> Retrograde<'a> {
         let (rows, Outcomes { lost, not_won }) = (self.rows, &self.outcomes);
         let (one_by_one, swept) = choice::split(rows, &self.pre, losses);
         if let Some(lists) = losses.lists.as_ref().filter(|_| one_by_one.any()) {
-            mark_predecessors(rows, (self.journal, lists), one_by_one, not_won, &mut self.new_wins)?;
+            mark_predecessors(
+                rows,
+                (self.journal, lists),
+                one_by_one,
+                not_won,
+                &mut self.new_wins,
+            )?;
         }
         if swept.any() {
             let sweep = self.pre.sweep(lost, Mills::Outside, swept);
-            self.new_wins.add_by_row(rows, || sweep.workspace(), #[inline(always)] |workspace, row, marks| {
-                let sets = [sweep.row(row, workspace), not_won.row(row), &sweep.scope];
-                update(marks, sets, |marks, [wins, unsettled, scope]| marks | wins & unsettled & scope);
-                true
-            });
+            self.new_wins.add_by_row(
+                rows,
+                || sweep.workspace(),
+                #[inline(always)]
+                |workspace, row, marks| {
+                    let sets = [sweep.row(row, workspace), not_won.row(row), &sweep.scope];
+                    update(marks, sets, |marks, [wins, unsettled, scope]| {
+                        marks | wins & unsettled & scope
+                    });
+                    true
+                },
+            );
         }
         Ok(())
     }
@@ -113,16 +154,29 @@ impl<'a> Retrograde<'a> {
         let (rows, not_won, losable) = (self.rows, &self.outcomes.not_won, &self.losable);
         let (one_by_one, swept) = choice::split(rows, &self.pre, wins);
         if let Some(lists) = wins.lists.as_ref().filter(|_| one_by_one.any()) {
-            mark_predecessors(rows, (self.journal, lists), one_by_one, losable, &mut self.new_losses)?;
+            mark_predecessors(
+                rows,
+                (self.journal, lists),
+                one_by_one,
+                losable,
+                &mut self.new_losses,
+            )?;
             unmark_escaping(rows, not_won, &mut self.new_losses);
         }
         if swept.any() {
             let sweep = self.pre.sweep(not_won, Mills::Outside, swept);
-            self.new_losses.add_by_row(rows, || sweep.workspace(), #[inline(always)] |workspace, row, marks| {
-                let sets = [sweep.row(row, workspace), losable.row(row), &sweep.scope];
-                update(marks, sets, |marks, [escapes, losable, scope]| marks | !escapes & losable & scope);
-                true
-            });
+            self.new_losses.add_by_row(
+                rows,
+                || sweep.workspace(),
+                #[inline(always)]
+                |workspace, row, marks| {
+                    let sets = [sweep.row(row, workspace), losable.row(row), &sweep.scope];
+                    update(marks, sets, |marks, [escapes, losable, scope]| {
+                        marks | !escapes & losable & scope
+                    });
+                    true
+                },
+            );
         }
         Ok(())
     }

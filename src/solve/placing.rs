@@ -28,16 +28,30 @@ pub(super) fn solve(
     // The positions without a placement into a set. Bits that are no position get `elsewhere`.
     let mut not_pre = |after_shot: Option<Plane>, after_quiet: &Plane, elsewhere: u64| {
         // The set after a shot is of this layer, and once read it has room for the result.
-        let mut result = shots.leading_into(after_shot, &mut shot_plane).map_or_else(|| rows.plane(), Ok)?;
+        let mut result =
+            shots.leading_into(after_shot, &mut shot_plane).map_or_else(|| rows.plane(), Ok)?;
         let state = || (Exceptions::with_victim(rows, stage.opponent_hand), above.buffer());
-        rows.for_each(&mut result, state, #[inline(always)] |(with_victim, scratch), row, words| {
-            let with_victim = with_victim.of(row);
-            words.fill(0);
-            rows.kernel.gather(words, &drops.of(row, after_quiet, Mills::Outside, with_victim), scratch);
-            rows.kernel.gather(words, &drops.of(row, &shot_plane, Mills::Inside, with_victim), scratch);
-            rows.kernel.reverse(words, rows.cows());
-            update(words, [&valid], |reached, [valid]| !reached & valid | elsewhere & !valid);
-        });
+        rows.for_each(
+            &mut result,
+            state,
+            #[inline(always)]
+            |(with_victim, scratch), row, words| {
+                let with_victim = with_victim.of(row);
+                words.fill(0);
+                rows.kernel.gather(
+                    words,
+                    &drops.of(row, after_quiet, Mills::Outside, with_victim),
+                    scratch,
+                );
+                rows.kernel.gather(
+                    words,
+                    &drops.of(row, &shot_plane, Mills::Inside, with_victim),
+                    scratch,
+                );
+                rows.kernel.reverse(words, rows.cows());
+                update(words, [&valid], |reached, [valid]| !reached & valid | elsewhere & !valid);
+            },
+        );
         Ok::<_, SolveError>(result)
     };
 

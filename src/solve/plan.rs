@@ -92,10 +92,13 @@ impl Job {
     pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
         let placements = u8::from(matches!(self.range, Range::All(_)));
         let cure = match unsolvable(rules, 0) {
-            Some(_) => "use --rules sotho, twelve-men or nine-men, without --return-ban, --shot-clock and --early-moves",
+            Some(_) => {
+                "use --rules sotho, twelve-men or nine-men, without --return-ban, --shot-clock and --early-moves"
+            }
             None => "give both players the same --cows, or solve --phase moving",
         };
-        unsolvable(rules, placements).map_or(Ok(()), |what| Err(SolveError::Unsolvable { what, cure }))
+        unsolvable(rules, placements)
+            .map_or(Ok(()), |what| Err(SolveError::Unsolvable { what, cure }))
     }
 
     fn covers(self, stage: Stage) -> bool {
@@ -126,7 +129,11 @@ impl Step {
     /// The stage that a shot leads to, unless every shot ends the game.
     pub fn after_shot(&self, rules: &Rules) -> Option<Stage> {
         let stage = self.stage;
-        let next = if stage.is_moving() { Stage::moving(stage.cows - 1) } else { stage.after_placement(true) };
+        let next = if stage.is_moving() {
+            Stage::moving(stage.cows - 1)
+        } else {
+            stage.after_placement(true)
+        };
         (!next.movers(rules).is_empty()).then_some(next)
     }
 
@@ -157,7 +164,10 @@ impl Plan {
             let (mut writes, mut is_readable) = (Vec::new(), false);
             for content in Content::ALL {
                 let id = content.of(stage);
-                let is_intact = match folder.open(id).and_then(|table| table.as_ref().map(&inspect).transpose()) {
+                let is_intact = match folder
+                    .open(id)
+                    .and_then(|table| table.as_ref().map(&inspect).transpose())
+                {
                     Ok(found) if found.is_none() && !job.leaves(rules, id) => continue,
                     Ok(found) => found.is_some(),
                     Err(error @ TableError::Damaged { .. }) => {
@@ -167,7 +177,8 @@ impl Plan {
                     Err(error) => return Err(error.into()),
                 };
                 let is_written = !is_intact && content != Content::Scratch;
-                is_readable |= content == Content::Outcomes || content == Content::Scratch && is_intact;
+                is_readable |=
+                    content == Content::Outcomes || content == Content::Scratch && is_intact;
                 writes.extend(is_written.then_some(content));
             }
             if needed.contains(&stage) && !is_readable {

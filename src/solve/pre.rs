@@ -46,13 +46,20 @@ struct Flights {
 
 impl<'a> Pre<'a> {
     pub fn has_flights(rows: &Rows) -> bool {
-        rows.rules.options().flying && Stage::moving(rows.cows()).movers(&rows.rules).contains(&FEWEST_COWS)
+        rows.rules.options().flying
+            && Stage::moving(rows.cows()).movers(&rows.rules).contains(&FEWEST_COWS)
     }
 
     pub fn new(rows: &'a Rows, lifts: Option<Links>) -> Result<Pre<'a>, SolveError> {
         let flights = |lifts| -> Result<Flights, SolveError> {
             let below = Rows::new(rows.kernel, &rows.rules, rows.cows() - 1);
-            Ok(Flights { lifts, drops: Links::drops(&below), once: below.plane()?, twice: below.plane()?, below })
+            Ok(Flights {
+                lifts,
+                drops: Links::drops(&below),
+                once: below.plane()?,
+                twice: below.plane()?,
+                below,
+            })
         };
         let (stage, slides) = (Stage::moving(rows.cows()), Links::slides(rows));
         Ok(Pre { rows, stage, slides, flights: lifts.map(flights).transpose()? })
@@ -66,16 +73,23 @@ impl<'a> Pre<'a> {
 
     /// Readies a sweep for the positions of these `gaits` with a move into `target`: one that
     /// shoots if `mills` is `Inside`, and one that does not if it is `Outside`.
-    pub fn sweep<'s>(&'s mut self, target: &'s Plane, mills: Mills, gaits: ByGait<bool>) -> Sweep<'s> {
+    pub fn sweep<'s>(
+        &'s mut self,
+        target: &'s Plane,
+        mills: Mills,
+        gaits: ByGait<bool>,
+    ) -> Sweep<'s> {
         if let Some(flights) = self.flights.as_mut().filter(|_| gaits.flying) {
             flights.count_drops(target, mills);
         }
         let (rows, movers) = (self.rows, self.stage.movers(&self.rows.rules));
         let flies = |cows: u8| rows.board.flies(cows.into());
-        let in_scope = |cows| movers.contains(&cows) && if flies(cows) { gaits.flying } else { gaits.sliding };
+        let in_scope =
+            |cows| movers.contains(&cows) && if flies(cows) { gaits.flying } else { gaits.sliding };
         Sweep {
             rows,
-            slides: (gaits.sliding && movers.clone().any(|cows| !flies(cows))).then_some(&self.slides),
+            slides: (gaits.sliding && movers.clone().any(|cows| !flies(cows)))
+                .then_some(&self.slides),
             flights: self.flights.as_ref().filter(|_| gaits.flying),
             target,
             mills,
@@ -89,19 +103,30 @@ impl Flights {
     fn count_drops(&mut self, target: &Plane, mills: Mills) {
         let (below, drops) = (&self.below, &self.drops);
         let scratch_shift = (below.cows() + 1).max(below.layer.row_shift());
-        let state = || (Exceptions::with_victim(below, 0), below.buffer(), RowBuffer::new(scratch_shift));
-        let chunks = self.once.par_chunks_mut(below.chunk_words()).zip(self.twice.par_chunks_mut(below.chunk_words()));
-        chunks.enumerate().for_each_init(state, |(with_victim, reached, scratch), (chunk, (once, twice))| {
-            once.fill(0);
-            twice.fill(0);
-            let pairs = once.chunks_mut(below.row_words()).zip(twice.chunks_mut(below.row_words()));
-            below.kernel.enter(#[inline(always)] |kernel| {
-                for (row, (once, twice)) in (below.first_row_of(chunk)..).zip(pairs) {
-                    let gather = drops.of(row, target, mills, with_victim.of(row));
-                    kernel.gather_counting([once, twice], &gather, [reached, scratch]);
-                }
-            });
-        });
+        let state =
+            || (Exceptions::with_victim(below, 0), below.buffer(), RowBuffer::new(scratch_shift));
+        let chunks = self
+            .once
+            .par_chunks_mut(below.chunk_words())
+            .zip(self.twice.par_chunks_mut(below.chunk_words()));
+        chunks.enumerate().for_each_init(
+            state,
+            |(with_victim, reached, scratch), (chunk, (once, twice))| {
+                once.fill(0);
+                twice.fill(0);
+                let pairs =
+                    once.chunks_mut(below.row_words()).zip(twice.chunks_mut(below.row_words()));
+                below.kernel.enter(
+                    #[inline(always)]
+                    |kernel| {
+                        for (row, (once, twice)) in (below.first_row_of(chunk)..).zip(pairs) {
+                            let gather = drops.of(row, target, mills, with_victim.of(row));
+                            kernel.gather_counting([once, twice], &gather, [reached, scratch]);
+                        }
+                    },
+                );
+            },
+        );
     }
 }
 
@@ -130,7 +155,13 @@ pub(super) struct Workspace<'a> {
 impl<'a> Sweep<'a> {
     pub fn workspace(&self) -> Workspace<'a> {
         let [reached, flown, standing, scratch] = std::array::from_fn(|_| self.rows.buffer());
-        Workspace { with_victim: Exceptions::with_victim(self.rows, 0), reached, flown, standing, scratch }
+        Workspace {
+            with_victim: Exceptions::with_victim(self.rows, 0),
+            reached,
+            flown,
+            standing,
+            scratch,
+        }
     }
 
     /// The positions of `row` that have a move into the target.
@@ -150,7 +181,9 @@ impl<'a> Sweep<'a> {
             kernel.gather(flown, &lifts.of(row, once, Mills::Outside, with_victim), scratch);
             update(flown, [standing], |flown, [standing]| flown & !standing);
             kernel.gather(flown, &lifts.of(row, twice, Mills::Outside, with_victim), scratch);
-            update(reached, [flown, &self.flyers], |slid, [flown, flyers]| slid & !flyers | flown & flyers);
+            update(reached, [flown, &self.flyers], |slid, [flown, flyers]| {
+                slid & !flyers | flown & flyers
+            });
         }
         kernel.reverse(reached, self.rows.cows());
         reached

@@ -31,7 +31,8 @@ impl FromStr for Bytes {
         const HINT: &str = "give a size such as 512MiB, 14GiB or 8GB";
         let text = text.trim().to_ascii_lowercase();
         let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let number = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or(HINT)?;
+        let number =
+            number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or(HINT)?;
         let power = |prefix| "kmgt".find(prefix).map(|index| index as i32 + 1).ok_or(HINT);
         let scale = match unit.chars().collect::<Vec<_>>()[..] {
             [] | ['b'] => 1.0,
@@ -55,9 +56,11 @@ pub(crate) struct Room {
 
 impl Room {
     pub fn measure(folder: &Folder, cap: Option<u64>, threads: usize) -> Result<Room, TableError> {
-        let path = std::path::absolute(folder.path()).map_err(TableError::io("find", folder.path()))?;
+        let path =
+            std::path::absolute(folder.path()).map_err(TableError::io("find", folder.path()))?;
         let existing = path.ancestors().find(|path| path.exists()).unwrap_or(&path);
-        let disk = fs4::available_space(existing).map_err(TableError::io("measure the free space in", existing))?;
+        let disk = fs4::available_space(existing)
+            .map_err(TableError::io("measure the free space in", existing))?;
         let (free, cap) = (memory::available(), cap.unwrap_or(u64::MAX));
         Ok(Room { memory: Bytes(free.min(cap)), disk: Bytes(disk), is_capped: cap < free, threads })
     }
@@ -66,15 +69,29 @@ impl Room {
     pub fn admit(&self, folder: &Folder, job: Job, plan: &Plan) -> Result<(), SolveError> {
         let Some(shortfall) = self.shortfall(folder, plan) else { return Ok(()) };
         let layers: Vec<Stage> = Stage::all_with(folder.rules(), 0).collect();
-        let whole = [Range::All(Keep::Some), Range::All(Keep::Opening)].into_iter().filter(|_| matches!(job.range, Range::All(_)));
-        let ranges = whole.chain([Range::Moving]).chain(layers.iter().rev().map(|stage| Range::UpTo(stage.cows)));
+        let whole = [Range::All(Keep::Some), Range::All(Keep::Opening)]
+            .into_iter()
+            .filter(|_| matches!(job.range, Range::All(_)));
+        let ranges = whole
+            .chain([Range::Moving])
+            .chain(layers.iter().rev().map(|stage| Range::UpTo(stage.cows)));
         for range in ranges {
-            if self.shortfall(folder, &Plan::new(folder, Job { range, ..job }, |_| Ok(()))?).is_none() && range != job.range {
-                let refusal = format!("`solve {}` {shortfall}. The largest range that fits is `{range}`", job.range);
+            if self
+                .shortfall(folder, &Plan::new(folder, Job { range, ..job }, |_| Ok(()))?)
+                .is_none()
+                && range != job.range
+            {
+                let refusal = format!(
+                    "`solve {}` {shortfall}. The largest range that fits is `{range}`",
+                    job.range
+                );
                 return Err(SolveError::DoesNotFit(refusal));
             }
         }
-        Err(SolveError::DoesNotFit(format!("`solve {}` {shortfall}. No range fits, not even `--up-to 6`", job.range)))
+        Err(SolveError::DoesNotFit(format!(
+            "`solve {}` {shortfall}. No range fits, not even `--up-to 6`",
+            job.range
+        )))
     }
 
     fn shortfall(&self, folder: &Folder, plan: &Plan) -> Option<String> {
@@ -82,8 +99,16 @@ impl Room {
         let disk = Bytes(plan.disk(folder.rules()).peak);
         let limit = if self.is_capped { "--memory allows" } else { "this machine has available" };
         let lacks = [
-            (memory > self.memory).then(|| format!("needs {memory} of memory, more than the {} that {limit}", self.memory)),
-            (disk > self.disk).then(|| format!("needs {disk} of disk, more than the {} free for {}", self.disk, folder.path().display())),
+            (memory > self.memory).then(|| {
+                format!("needs {memory} of memory, more than the {} that {limit}", self.memory)
+            }),
+            (disk > self.disk).then(|| {
+                format!(
+                    "needs {disk} of disk, more than the {} free for {}",
+                    self.disk,
+                    folder.path().display()
+                )
+            }),
         ];
         lacks.into_iter().flatten().reduce(|memory, disk| format!("{memory}, and {disk}"))
     }
@@ -95,7 +120,13 @@ mod tests {
 
     #[test]
     fn sizes_are_read_as_people_write_them() {
-        for (text, bytes) in [("100", 100), ("2k", 2048), ("14GiB", 14 << 30), (" 1.5 gb ", 1_500_000_000), ("3G", 3 << 30)] {
+        for (text, bytes) in [
+            ("100", 100),
+            ("2k", 2048),
+            ("14GiB", 14 << 30),
+            (" 1.5 gb ", 1_500_000_000),
+            ("3G", 3 << 30),
+        ] {
             assert_eq!(text.parse(), Ok(Bytes(bytes)), "{text}");
         }
         for text in ["", "G", "-1G", "0", "4 gigs", "1e9", "nan", "5é"] {

@@ -64,7 +64,13 @@ impl Rows {
 
     /// The truth table of the colourings whose number of set bits `wanted` accepts.
     pub fn by_weight(&self, wanted: impl Fn(u8) -> bool) -> RowBuffer {
-        let word_with = |above: u8| (0..).zip(truth::WEIGHTS).filter(|(within, _)| wanted(above + within)).map(|(_, bits)| bits).sum();
+        let word_with = |above: u8| {
+            (0..)
+                .zip(truth::WEIGHTS)
+                .filter(|(within, _)| wanted(above + within))
+                .map(|(_, bits)| bits)
+                .sum()
+        };
         let words: Vec<u64> = (0..=self.cows()).map(word_with).collect();
         let real = u64::MAX >> 64_u32.saturating_sub(1 << self.cows());
         let mut table = self.buffer();
@@ -81,19 +87,31 @@ impl Rows {
         state: impl Fn() -> S + Send + Sync,
         work: impl Fn(&mut S, usize, &mut [u64]) + Sync,
     ) {
-        plane.par_chunks_mut(self.chunk_words()).enumerate().for_each_init(state, |state, (chunk, words)| {
-            self.kernel.enter(#[inline(always)] |_| {
-                for (row, words) in (self.first_row_of(chunk)..).zip(words.chunks_mut(self.row_words())) {
-                    work(state, row, words);
-                }
-            });
-        });
+        plane.par_chunks_mut(self.chunk_words()).enumerate().for_each_init(
+            state,
+            |state, (chunk, words)| {
+                self.kernel.enter(
+                    #[inline(always)]
+                    |_| {
+                        for (row, words) in
+                            (self.first_row_of(chunk)..).zip(words.chunks_mut(self.row_words()))
+                        {
+                            work(state, row, words);
+                        }
+                    },
+                );
+            },
+        );
     }
 }
 
 /// Sets each word of `target` to `combine` of itself and the same word of each of `others`.
 #[inline(always)]
-pub(super) fn update<const N: usize>(target: &mut [u64], others: [&[u64]; N], combine: impl Fn(u64, [u64; N]) -> u64) {
+pub(super) fn update<const N: usize>(
+    target: &mut [u64],
+    others: [&[u64]; N],
+    combine: impl Fn(u64, [u64; N]) -> u64,
+) {
     let others = others.map(|other| &other[..target.len()]);
     for (index, word) in target.iter_mut().enumerate() {
         *word = combine(*word, std::array::from_fn(|other| others[other][index]));

@@ -96,7 +96,8 @@ impl Solver<'_> {
         let on_level = |depth| (self.watch)(Event::Level(depth));
         let (outcomes, levels) = moving::solve(&rows, after_shot, &journal, on_level)?;
         let counts = count_levels(&rows, stage, &levels);
-        let totals = counts.iter().map(|count| Count::new(stage, count.mover, count.wins, count.losses));
+        let totals =
+            counts.iter().map(|count| Count::new(stage, count.mover, count.wins, count.losses));
         self.save_outcomes(step, &rows, &outcomes, totals.collect())?;
         if step.writes.contains(&Content::PliesToShot) {
             let mut writer = TableWriter::create(self.folder, Content::PliesToShot.of(stage))?;
@@ -108,7 +109,13 @@ impl Solver<'_> {
     }
 
     /// Writes what the step owes of outcomes and counts. The counts come last, and so mark it done.
-    fn save_outcomes(&self, step: &Step, rows: &Rows, outcomes: &Outcomes, counts: Vec<Count>) -> Result<(), TableError> {
+    fn save_outcomes(
+        &self,
+        step: &Step,
+        rows: &Rows,
+        outcomes: &Outcomes,
+        counts: Vec<Count>,
+    ) -> Result<(), TableError> {
         let create = |content: Content| TableWriter::create(self.folder, content.of(step.stage));
         for content in [Content::Outcomes, Content::Scratch] {
             if step.writes.contains(&content) {
@@ -130,13 +137,19 @@ impl Solver<'_> {
             None => self.folder.open(Content::Scratch.of(stage))?,
         };
         let path = self.folder.path_of(Content::Outcomes.of(stage));
-        let table = table.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))?;
+        let table =
+            table.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))?;
         load_outcomes(&table, stage.layer(self.folder.rules()))
     }
 
     /// Removes the scratch tables of those `stages` that no step `to_come` reads.
-    fn remove_scratch(&self, stages: impl Iterator<Item = Stage>, to_come: &[&Step]) -> Result<(), TableError> {
-        let needed: BTreeSet<Stage> = to_come.iter().flat_map(|step| step.reads(self.folder.rules())).collect();
+    fn remove_scratch(
+        &self,
+        stages: impl Iterator<Item = Stage>,
+        to_come: &[&Step],
+    ) -> Result<(), TableError> {
+        let needed: BTreeSet<Stage> =
+            to_come.iter().flat_map(|step| step.reads(self.folder.rules())).collect();
         for stage in stages.filter(|stage| !needed.contains(stage)) {
             let path = self.folder.path_of(Content::Scratch.of(stage));
             match fs::remove_file(&path) {

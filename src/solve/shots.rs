@@ -31,7 +31,10 @@ impl<'a> Exceptions<'a> {
 
     fn new(rows: &'a Rows, hand: u8, exposed: bool) -> Exceptions<'a> {
         let possible = u32::from(FEWEST_COWS.saturating_sub(hand))..=rows.cows().into();
-        let herds = possible.filter(|&cows| rows.board.exposed(cows, hand) == exposed).map(|cows| 1 << cows).sum();
+        let herds = possible
+            .filter(|&cows| rows.board.exposed(cows, hand) == exposed)
+            .map(|cows| 1 << cows)
+            .sum();
         let mut table = rows.buffer();
         table.fill(u64::MAX);
         Exceptions { rows, herds, table, unions: Vec::new() }
@@ -64,7 +67,8 @@ impl<'a> Exceptions<'a> {
             }
         }
         for &union in unions.iter() {
-            table[union as usize / 64] |= u64::from(!self.herds >> union.count_ones() & 1) << (union % 64);
+            table[union as usize / 64] |=
+                u64::from(!self.herds >> union.count_ones() & 1) << (union % 64);
         }
     }
 }
@@ -85,18 +89,29 @@ impl<'a> Shots<'a> {
     /// Every set that is gathered includes the lost positions, and a finished game is one.
     pub fn leading_into(&self, mut below: Option<Plane>, shots: &mut Plane) -> Option<Plane> {
         let rows = self.rows;
-        if let Some(below) = below.as_mut().filter(|_| rows.cows() <= rows.layer.below().row_shift()) {
+        if let Some(below) =
+            below.as_mut().filter(|_| rows.cows() <= rows.layer.below().row_shift())
+        {
             let row_words = below.row_words();
             below.chunks_mut(row_words).for_each(|row| truth::fill_padding(row, rows.cows() - 1));
         }
         let last_cows = rows.by_weight(|cows| cows + self.victim_hand == FEWEST_COWS);
         let state = || (Exceptions::protecting(rows, self.victim_hand), rows.buffer());
-        rows.for_each(shots, state, #[inline(always)] |(protecting, scratch), row, words| {
-            update(words, [&last_cows], |_, [ends]| ends);
-            if let Some(below) = &below {
-                rows.kernel.gather(words, &self.links.of(row, below, Mills::Outside, protecting.of(row)), scratch);
-            }
-        });
+        rows.for_each(
+            shots,
+            state,
+            #[inline(always)]
+            |(protecting, scratch), row, words| {
+                update(words, [&last_cows], |_, [ends]| ends);
+                if let Some(below) = &below {
+                    rows.kernel.gather(
+                        words,
+                        &self.links.of(row, below, Mills::Outside, protecting.of(row)),
+                        scratch,
+                    );
+                }
+            },
+        );
         below
     }
 

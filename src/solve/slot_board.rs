@@ -55,7 +55,9 @@ impl SlotBoard {
     /// Every slide, from an occupied slot to an empty one.
     #[inline(always)]
     pub fn slides(&self, occupied: Slots) -> impl Iterator<Item = (usize, usize)> {
-        members(occupied).flat_map(move |from| members(self.neighbours(from) & !occupied).map(move |to| (from, to)))
+        members(occupied).flat_map(move |from| {
+            members(self.neighbours(from) & !occupied).map(move |to| (from, to))
+        })
     }
 
     /// Whether a player with an empty hand and this many cows flies.
@@ -103,6 +105,7 @@ impl SlotBoard {
 /// Those of `sets` that lie within `cows`. All are tested at once, to spare the branch predictor.
 #[inline(always)]
 fn included<const N: usize>(sets: &[Slots; N], cows: Slots) -> impl Iterator<Item = Slots> {
-    let found = (0..N).fold(0_u32, |found, index| found | u32::from(sets[index] & !cows == 0) << index);
+    let found =
+        (0..N).fold(0_u32, |found, index| found | u32::from(sets[index] & !cows == 0) << index);
     members(found).map(|index| sets[index])
 }

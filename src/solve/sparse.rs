@@ -34,7 +34,8 @@ impl Cows {
         let occupied = self.mover | self.opponent;
         let located = rows.layer.locate(occupied);
         let image = |slots| rows.layer.slot_map().image(located.symmetry, slots);
-        (located.row as u64) << rows.layer.row_shift() | u64::from(kernel.extract(image(self.mover), image(occupied)))
+        (located.row as u64) << rows.layer.row_shift()
+            | u64::from(kernel.extract(image(self.mover), image(occupied)))
     }
 
     /// Visits each position from which a move without a shot leads here.
@@ -45,18 +46,30 @@ impl Cows {
         if arrived != self.opponent && !board.has_victim(self.mover) {
             arrived = self.opponent;
         }
-        self.moves(rows, arrived, self.opponent, #[inline(always)] |moved, _| visit(Cows { mover: moved, opponent: self.mover }));
+        self.moves(
+            rows,
+            arrived,
+            self.opponent,
+            #[inline(always)]
+            |moved, _| visit(Cows { mover: moved, opponent: self.mover }),
+        );
     }
 
     /// Visits each position that a move without a shot leads to.
     #[inline(always)]
     fn successors(self, rows: &Rows, mut visit: impl FnMut(Cows)) {
         let has_victim = rows.board.has_victim(self.opponent);
-        self.moves(rows, self.mover, self.mover, #[inline(always)] |moved, to| {
-            if !(has_victim & rows.board.completes_mill(moved, to)) {
-                visit(Cows { mover: self.opponent, opponent: moved });
-            }
-        });
+        self.moves(
+            rows,
+            self.mover,
+            self.mover,
+            #[inline(always)]
+            |moved, to| {
+                if !(has_victim & rows.board.completes_mill(moved, to)) {
+                    visit(Cows { mover: self.opponent, opponent: moved });
+                }
+            },
+        );
     }
 
     /// Visits `herd` after each move by one of its cows in `movable`, with where that cow went.
@@ -83,24 +96,40 @@ pub(super) fn mark_predecessors(
     let (marks, wanted) = (&marks.shared(), &wanted[..]);
     let state = || (Vec::new(), Vec::new());
     lists.par_iter().enumerate().try_for_each_init(state, |(buffer, queue), (chunk, list)| {
-        rows.kernel.enter(#[inline(always)] |kernel| {
-            let first = (chunk as u64) << rows.chunk_shift();
-            journal.read(list, buffer, #[inline(always)] |offset| {
-                let cows = Cows::at(rows, kernel, first + u64::from(offset));
-                if if rows.board.flies(cows.opponent.count_ones()) { gaits.flying } else { gaits.sliding } {
-                    cows.predecessors(rows, #[inline(always)] |before| {
-                        let bit = before.bit(rows, kernel);
-                        kernel.prefetch(wanted, bit);
-                        queue.push(bit);
-                    });
-                }
-                if queue.len() >= BATCH {
-                    mark_wanted(rows, queue, wanted, marks);
-                }
-            })?;
-            mark_wanted(rows, queue, wanted, marks);
-            Ok(())
-        })
+        rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                let first = (chunk as u64) << rows.chunk_shift();
+                journal.read(
+                    list,
+                    buffer,
+                    #[inline(always)]
+                    |offset| {
+                        let cows = Cows::at(rows, kernel, first + u64::from(offset));
+                        if if rows.board.flies(cows.opponent.count_ones()) {
+                            gaits.flying
+                        } else {
+                            gaits.sliding
+                        } {
+                            cows.predecessors(
+                                rows,
+                                #[inline(always)]
+                                |before| {
+                                    let bit = before.bit(rows, kernel);
+                                    kernel.prefetch(wanted, bit);
+                                    queue.push(bit);
+                                },
+                            );
+                        }
+                        if queue.len() >= BATCH {
+                            mark_wanted(rows, queue, wanted, marks);
+                        }
+                    },
+                )?;
+                mark_wanted(rows, queue, wanted, marks);
+                Ok(())
+            },
+        )
     })
 }
 
@@ -134,27 +163,35 @@ pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
     let escapes = &escapes[..];
     let state = || (Vec::new(), Vec::new(), Vec::new());
     marks.chunks().for_each_init(state, |(lines, offsets, queue), marks| {
-        rows.kernel.enter(#[inline(always)] |kernel| {
-            let first = (marks.chunk as u64) << rows.chunk_shift();
-            marks.list_lines(lines);
-            offsets.clear();
-            for (index, &start) in lines.iter().enumerate() {
-                kernel.prefetch(marks.words, 64 * *lines.get(index + 8).unwrap_or(&start) as u64);
-                list_bits(marks.words, start, offsets);
-            }
-            for batch in offsets.chunks(BATCH / 8) {
-                for &offset in batch {
-                    Cows::at(rows, kernel, first + u64::from(offset)).successors(rows, #[inline(always)] |after| {
-                        let bit = after.bit(rows, kernel);
-                        kernel.prefetch(escapes, bit);
-                        queue.push((offset, bit));
-                    });
+        rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                let first = (marks.chunk as u64) << rows.chunk_shift();
+                marks.list_lines(lines);
+                offsets.clear();
+                for (index, &start) in lines.iter().enumerate() {
+                    kernel
+                        .prefetch(marks.words, 64 * *lines.get(index + 8).unwrap_or(&start) as u64);
+                    list_bits(marks.words, start, offsets);
                 }
-                for (offset, bit) in queue.drain(..) {
-                    let escaping = escapes[(bit / 64) as usize] >> (bit % 64) & 1;
-                    marks.words[offset as usize / 64] &= !(escaping << (offset % 64));
+                for batch in offsets.chunks(BATCH / 8) {
+                    for &offset in batch {
+                        Cows::at(rows, kernel, first + u64::from(offset)).successors(
+                            rows,
+                            #[inline(always)]
+                            |after| {
+                                let bit = after.bit(rows, kernel);
+                                kernel.prefetch(escapes, bit);
+                                queue.push((offset, bit));
+                            },
+                        );
+                    }
+                    for (offset, bit) in queue.drain(..) {
+                        let escaping = escapes[(bit / 64) as usize] >> (bit % 64) & 1;
+                        marks.words[offset as usize / 64] &= !(escaping << (offset % 64));
+                    }
                 }
-            }
-        });
+            },
+        );
     });
 }

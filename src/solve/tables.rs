@@ -9,11 +9,15 @@ use super::planes::{Outcomes, empty_plane};
 use super::rows::{Rows, update};
 use crate::game::Outcome;
 use crate::index::{Layer, Stage, members};
-use crate::store::{BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Table, TableError, TableWriter};
+use crate::store::{
+    BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Table, TableError,
+    TableWriter,
+};
 
 pub(super) fn load_outcomes(table: &Table, layer: &Layer) -> Result<Outcomes, SolveError> {
     let mut outcomes = Outcomes { lost: empty_plane(layer)?, not_won: empty_plane(layer)? };
-    let blocks = outcomes.lost.par_chunks_mut(BLOCK_WORDS).zip(outcomes.not_won.par_chunks_mut(BLOCK_WORDS));
+    let blocks =
+        outcomes.lost.par_chunks_mut(BLOCK_WORDS).zip(outcomes.not_won.par_chunks_mut(BLOCK_WORDS));
     blocks.enumerate().try_for_each(|(number, (lost, not_won))| {
         let block = table.outcome_block(number)?;
         update(not_won, [block.planes().0], |_, [won]| !won);
@@ -23,27 +27,50 @@ pub(super) fn load_outcomes(table: &Table, layer: &Layer) -> Result<Outcomes, So
     Ok(outcomes)
 }
 
-pub(super) fn write_outcomes(writer: &mut TableWriter, rows: &Rows, outcomes: &Outcomes) -> Result<(), TableError> {
-    write_chunks(writer, rows, || (), |(), _, blocks| {
-        let encode = |number: usize| {
-            let words = number * BLOCK_WORDS..outcomes.lost.len().min((number + 1) * BLOCK_WORDS);
-            let mut block = OutcomeBlock::new();
-            let (won, lost) = block.planes_mut();
-            update(&mut won[..words.len()], [&outcomes.not_won[words.clone()]], |_, [not_won]| !not_won);
-            lost[..words.len()].copy_from_slice(&outcomes.lost[words]);
-            block.encode()
-        };
-        Ok(blocks.map(encode).collect())
-    })
+pub(super) fn write_outcomes(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    outcomes: &Outcomes,
+) -> Result<(), TableError> {
+    write_chunks(
+        writer,
+        rows,
+        || (),
+        |(), _, blocks| {
+            let encode = |number: usize| {
+                let words =
+                    number * BLOCK_WORDS..outcomes.lost.len().min((number + 1) * BLOCK_WORDS);
+                let mut block = OutcomeBlock::new();
+                let (won, lost) = block.planes_mut();
+                update(
+                    &mut won[..words.len()],
+                    [&outcomes.not_won[words.clone()]],
+                    |_, [not_won]| !not_won,
+                );
+                lost[..words.len()].copy_from_slice(&outcomes.lost[words]);
+                block.encode()
+            };
+            Ok(blocks.map(encode).collect())
+        },
+    )
 }
 
 /// Merges the levels' lists, a chunk at a time, into blocks of depths.
-pub(super) fn write_depths(writer: &mut TableWriter, rows: &Rows, journal: &Journal, levels: &[Level]) -> Result<(), TableError> {
-    let state = || (vec![0_u64; rows.chunk_words()], vec![0_u16; 64 * rows.chunk_words()], Vec::new());
+pub(super) fn write_depths(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    journal: &Journal,
+    levels: &[Level],
+) -> Result<(), TableError> {
+    let state =
+        || (vec![0_u64; rows.chunk_words()], vec![0_u16; 64 * rows.chunk_words()], Vec::new());
     write_chunks(writer, rows, state, |(listed, codes, buffer), chunk, blocks| {
         listed.fill(0);
         for level in levels {
-            let (Some(lists), code) = (&level.lists, DepthBlock::code(level.outcome, level.depth)) else { continue };
+            let (Some(lists), code) = (&level.lists, DepthBlock::code(level.outcome, level.depth))
+            else {
+                continue;
+            };
             journal.read(&lists[chunk], buffer, |offset| {
                 listed[offset as usize / 64] |= 1 << (offset % 64);
                 codes[offset as usize] = code;
@@ -56,7 +83,12 @@ pub(super) fn write_depths(writer: &mut TableWriter, rows: &Rows, journal: &Jour
             }
             DepthBlock::new(listed.into(), in_order).encode()
         };
-        Ok(listed.chunks(BLOCK_WORDS).zip(codes.chunks(BLOCK_BITS)).take(blocks.len()).map(encode).collect())
+        Ok(listed
+            .chunks(BLOCK_WORDS)
+            .zip(codes.chunks(BLOCK_BITS))
+            .take(blocks.len())
+            .map(encode)
+            .collect())
     })
 }
 
@@ -65,7 +97,9 @@ fn write_chunks<S>(
     writer: &mut TableWriter,
     rows: &Rows,
     state: impl Fn() -> S + Send + Sync,
-    encode: impl Fn(&mut S, usize, std::ops::Range<usize>) -> Result<Vec<Encoded>, TableError> + Send + Sync,
+    encode: impl Fn(&mut S, usize, std::ops::Range<usize>) -> Result<Vec<Encoded>, TableError>
+    + Send
+    + Sync,
 ) -> Result<(), TableError> {
     let blocks = rows.layer.bits().div_ceil(BLOCK_BITS as u64) as usize;
     let per_chunk = rows.chunk_words() / BLOCK_WORDS;
@@ -76,7 +110,12 @@ fn write_chunks<S>(
         let blocks_of = |chunk: usize| chunk * per_chunk..blocks.min((chunk + 1) * per_chunk);
         let (written, encoded) = rayon::join(
             || unwritten.iter().flatten().try_for_each(|block| writer.push(block)),
-            || batch.par_iter().map_init(&state, |state, &chunk| encode(state, chunk, blocks_of(chunk))).collect::<Result<_, _>>(),
+            || {
+                batch
+                    .par_iter()
+                    .map_init(&state, |state, &chunk| encode(state, chunk, blocks_of(chunk)))
+                    .collect::<Result<_, _>>()
+            },
         );
         written?;
         unwritten = encoded?;
@@ -87,7 +126,8 @@ fn write_chunks<S>(
 pub(super) fn count_outcomes(rows: &Rows, stage: Stage, outcomes: &Outcomes) -> Vec<Count> {
     let wins = Census::of_plane(rows, &outcomes.not_won, u64::MAX);
     let losses = Census::of_plane(rows, &outcomes.lost, 0);
-    let count = |movers| Count::new(stage, movers, wins.with_movers(movers), losses.with_movers(movers));
+    let count =
+        |movers| Count::new(stage, movers, wins.with_movers(movers), losses.with_movers(movers));
     stage.movers(&rows.rules).map(count).collect()
 }
 
@@ -95,15 +135,20 @@ pub(super) fn count_outcomes(rows: &Rows, stage: Stage, outcomes: &Outcomes) -> 
 pub(super) fn count_levels(rows: &Rows, stage: Stage, levels: &[Level]) -> Vec<Count> {
     let by_depth = |movers, outcome| {
         let mut counts = Vec::new();
-        for level in levels.iter().filter(|level| level.outcome == outcome && level.census.with_movers(movers) > 0) {
+        for level in levels
+            .iter()
+            .filter(|level| level.outcome == outcome && level.census.with_movers(movers) > 0)
+        {
             counts.resize(level.depth.0.into(), 0);
             counts.push(level.census.with_movers(movers));
         }
         counts
     };
     let count = |movers| {
-        let (wins_by_depth, losses_by_depth) = (by_depth(movers, Outcome::Win), by_depth(movers, Outcome::Loss));
-        let totals = Count::new(stage, movers, wins_by_depth.iter().sum(), losses_by_depth.iter().sum());
+        let (wins_by_depth, losses_by_depth) =
+            (by_depth(movers, Outcome::Win), by_depth(movers, Outcome::Loss));
+        let totals =
+            Count::new(stage, movers, wins_by_depth.iter().sum(), losses_by_depth.iter().sum());
         Count { wins_by_depth, losses_by_depth, ..totals }
     };
     stage.movers(&rows.rules).map(count).collect()

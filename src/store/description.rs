@@ -103,7 +103,14 @@ impl Count {
     /// A count without depths.
     pub fn new(stage: Stage, mover: u8, wins: u64, losses: u64) -> Count {
         let opponent = stage.cows - mover;
-        Count { mover, opponent, wins, losses, wins_by_depth: Vec::new(), losses_by_depth: Vec::new() }
+        Count {
+            mover,
+            opponent,
+            wins,
+            losses,
+            wins_by_depth: Vec::new(),
+            losses_by_depth: Vec::new(),
+        }
     }
 
     pub fn material(&self) -> Material {

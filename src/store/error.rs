@@ -44,6 +44,16 @@ pub enum TableError {
 }
 
 impl TableError {
+    /// The message for one who is already curing the fault.
+    pub(crate) fn without_cure(&self) -> String {
+        match self {
+            TableError::Damaged { path, reason, .. } => {
+                format!("{} is damaged: {reason}", path.display())
+            }
+            other => other.to_string(),
+        }
+    }
+
     /// For `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
         move |cause| TableError::Io { action, path: path.to_owned(), cause }

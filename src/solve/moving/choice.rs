@@ -24,13 +24,28 @@ pub(super) fn split(rows: &Rows, pre: &Pre<'_>, frontier: &Level) -> (ByGait<boo
     let per_read = PER_READ + PER_WORD_READ * rows.row_words() as f64;
     let images = rows.layer.slot_map().symmetries().len() as f64;
     let sweeps = |raw: u64, cost: f64, reads: usize| {
-        raw > 0 && (frontier.lists.is_none() || raw as f64 / images * cost > reads as f64 * per_read)
+        raw > 0
+            && (frontier.lists.is_none() || raw as f64 / images * cost > reads as f64 * per_read)
     };
     let reads = pre.reads();
     let swept = ByGait {
         sliding: sweeps(slid, per_position.sliding, reads.sliding),
         flying: sweeps(flown, per_position.flying, reads.flying),
     };
-    if std::env::var_os("TRACE").is_some() { eprintln!("T {:.3} n={} {:?} {} slid={} flown={} {swept:?}", std::time::SystemTime::now().duration_since(std::time::UNIX_EPOCH).unwrap().as_secs_f64() % 10000.0, rows.cows(), frontier.outcome, frontier.depth, slid / images as u64, flown / images as u64); }
+    if std::env::var_os("TRACE").is_some() {
+        eprintln!(
+            "T {:.3} n={} {:?} {} slid={} flown={} {swept:?}",
+            std::time::SystemTime::now()
+                .duration_since(std::time::UNIX_EPOCH)
+                .unwrap()
+                .as_secs_f64()
+                % 10000.0,
+            rows.cows(),
+            frontier.outcome,
+            frontier.depth,
+            slid / images as u64,
+            flown / images as u64
+        );
+    }
     (ByGait { sliding: slid > 0 && !swept.sliding, flying: flown > 0 && !swept.flying }, swept)
 }

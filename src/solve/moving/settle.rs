@@ -21,33 +21,47 @@ impl Retrograde<'_> {
             _ => (&mut self.new_losses, &mut self.outcomes.lost),
         };
         let is_listed = DepthBlock::lists(outcome, depth);
-        let planes = plane.par_chunks_mut(rows.chunk_words()).zip(self.losable.par_chunks_mut(rows.chunk_words()));
+        let planes = plane
+            .par_chunks_mut(rows.chunk_words())
+            .zip(self.losable.par_chunks_mut(rows.chunk_words()));
         let state = || (Vec::new(), Vec::new(), Vec::new());
 
-        let chunks = marks.chunks().zip(planes).map_init(state, |(lines, offsets, bytes), (mut marks, (plane, losable))| {
-            rows.kernel.enter(#[inline(always)] |kernel| {
-                let mut census = Census::default();
-                if !is_listed {
-                    census = Census::of_chunk(rows, marks.chunk, marks.words, 0);
-                }
-                marks.list_lines(lines);
-                marks.forget_lines();
-                offsets.clear();
-                for (index, &start) in lines.iter().enumerate() {
-                    let ahead = 64 * *lines.get(index + AHEAD).unwrap_or(&start) as u64;
-                    [&*marks.words, plane, losable].iter().for_each(|words| kernel.prefetch(words, ahead));
-                    if is_listed {
-                        list_bits(marks.words, start, offsets);
-                    }
-                    let line = start..start + LINE_WORDS;
-                    let sets = plane[line.clone()].iter_mut().zip(&mut losable[line.clone()]);
-                    for (new, (plane, losable)) in marks.words[line].iter_mut().zip(sets) {
-                        (*plane, *losable, *new) = (*plane ^ *new, *losable & !*new, 0);
-                    }
-                }
-                Ok((census.plus(Census::of_offsets(rows, marks.chunk, offsets)), journal.write(offsets, bytes)?))
-            })
-        });
+        let chunks = marks.chunks().zip(planes).map_init(
+            state,
+            |(lines, offsets, bytes), (mut marks, (plane, losable))| {
+                rows.kernel.enter(
+                    #[inline(always)]
+                    |kernel| {
+                        let mut census = Census::default();
+                        if !is_listed {
+                            census = Census::of_chunk(rows, marks.chunk, marks.words, 0);
+                        }
+                        marks.list_lines(lines);
+                        marks.forget_lines();
+                        offsets.clear();
+                        for (index, &start) in lines.iter().enumerate() {
+                            let ahead = 64 * *lines.get(index + AHEAD).unwrap_or(&start) as u64;
+                            [&*marks.words, plane, losable]
+                                .iter()
+                                .for_each(|words| kernel.prefetch(words, ahead));
+                            if is_listed {
+                                list_bits(marks.words, start, offsets);
+                            }
+                            let line = start..start + LINE_WORDS;
+                            let sets =
+                                plane[line.clone()].iter_mut().zip(&mut losable[line.clone()]);
+                            for (new, (plane, losable)) in marks.words[line].iter_mut().zip(sets) {
+                                (*plane, *losable, *new) = (*plane ^ *new, *losable & !*new, 0);
+                            }
+                        }
+                        Ok((
+                            census.plus(Census::of_offsets(rows, marks.chunk, offsets)),
+                            journal.write(offsets, bytes)?,
+                        ))
+                    },
+                )
+            },
+        );
         let (censuses, lists): (Vec<Census>, Vec<_>) = chunks.collect::<Result<_, TableError>>()?;
         let census = censuses.into_iter().fold(Census::default(), Census::plus);
         Ok(Level { outcome, depth, census, lists: is_listed.then_some(lists) })

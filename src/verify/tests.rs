@@ -1,7 +1,187 @@
+use std::fs;
+
+use tempfile::TempDir;
+
 use super::numbering::Numbering;
+use super::sweep::Fault;
 use super::*;
-use crate::game::{Preset, Rules};
+use crate::game::{Outcome, Plies, Position, Preset, RuleOptions, Rules, Value};
 use crate::index::Stage;
+use crate::kernel::Kernel;
+use crate::probe::Tablebase;
+use crate::solve::{Depth, Job, Keep, Range, Solver};
+use crate::store::{
+    BLOCK_BITS, BLOCK_WORDS, Content, DepthBlock, Encoded, Folder, Table, TableId, TableWriter,
+};
+
+/// The whole of a game with three cows a side, in a folder of its own to tamper with.
+struct Game {
+    db: TempDir,
+    folder: Folder,
+}
+
+impl Game {
+    fn solve() -> Game {
+        let options = RuleOptions { cows: [3, 3], ..Preset::NineMen.options() };
+        let db = tempfile::tempdir().unwrap();
+        let folder = Folder::new(db.path(), Rules::new(Preset::NineMen, options).unwrap());
+        let kernel = Kernel::fastest();
+        let solver = Solver { folder: &folder, kernel, threads: 1, memory: None, watch: &|_| {} };
+        solver.solve(Job { range: Range::All(Keep::All), depth: Depth::Shot }).unwrap();
+        Game { db, folder }
+    }
+
+    fn tables(&self) -> Tablebase {
+        Tablebase::new(&self.db, *self.folder.rules())
+    }
+
+    /// The positions of a stage's first block, with their bits and values.
+    fn positions(&self, stage: Stage) -> Vec<(usize, Position, Value)> {
+        let (tables, rules) = (self.tables(), self.folder.rules());
+        let bits = 0..BLOCK_BITS.min(stage.layer(rules).bits() as usize);
+        let positions = bits.filter_map(|bit| Some((bit, stage.position_at(rules, bit as u64)?)));
+        positions.map(|(bit, at)| (bit, at, tables.value(&at).unwrap().unwrap())).collect()
+    }
+
+    /// Writes a table again from `block`, under valid checksums and the digest of what it holds.
+    fn rewrite(&self, id: TableId, block: impl Fn(&Table, usize) -> Encoded) {
+        let table = self.folder.open(id).unwrap().unwrap();
+        let mut writer = TableWriter::create(&self.folder, id).unwrap();
+        (0..table.blocks()).for_each(|number| writer.push(&block(&table, number)).unwrap());
+        let (digest, counts) = (writer.digest(), table.description().counts.clone());
+        drop(table);
+        writer.finish(digest, counts).unwrap();
+        assert!(check_file(&self.folder, id, &|_| {}).unwrap().is_some());
+    }
+
+    fn store_outcome(&self, stage: Stage, bit: usize, outcome: Outcome) {
+        self.rewrite(Content::Outcomes.of(stage), |table, number| {
+            let mut block = table.outcome_block(number).unwrap();
+            if number == 0 {
+                let (won, lost) = block.planes_mut();
+                for (plane, meaning) in [(won, Outcome::Win), (lost, Outcome::Loss)] {
+                    plane[bit / 64] &= !(1 << (bit % 64));
+                    plane[bit / 64] |= u64::from(outcome == meaning) << (bit % 64);
+                }
+            }
+            block.encode()
+        });
+    }
+
+    fn store_depth(&self, stage: Stage, bit: usize, depth: Plies) {
+        let mut codes = vec![0; BLOCK_BITS];
+        for (at, _, value) in self.positions(stage) {
+            let depth = if at == bit { Some(depth) } else { value.plies_to_shot };
+            codes[at] = depth.map_or(0, |depth| DepthBlock::code(value.outcome, depth));
+        }
+        self.rewrite(Content::PliesToShot.of(stage), |table, number| match number {
+            0 => DepthBlock::new(vec![u64::MAX; BLOCK_WORDS].into(), codes.clone()).encode(),
+            _ => table.depth_block(number).unwrap().encode(),
+        });
+    }
+
+    fn remove_ply(&self, placements: u8) {
+        for stage in Stage::all_with(self.folder.rules(), placements) {
+            fs::remove_file(self.folder.path_of(Content::Outcomes.of(stage))).unwrap();
+        }
+    }
+
+    fn check(&self, stage: Stage) -> Result<Checked, Fault> {
+        let share = Coverage::Full.shares(self.folder.rules(), &[stage])[0];
+        check_values(&self.tables(), &share, &|_| {})
+    }
+
+    #[track_caller]
+    fn assert_blames(&self, id: TableId, culprit: Position, truth: Outcome) {
+        let Err(Fault::Wrong { path, position, implied, .. }) = self.check(id.stage) else {
+            panic!("nothing is found wrong with {culprit}");
+        };
+        assert_eq!((path, position, implied.outcome), (self.folder.path_of(id), culprit, truth));
+    }
+}
+
+fn others(outcome: Outcome) -> impl Iterator<Item = Outcome> {
+    [Outcome::Win, Outcome::Draw, Outcome::Loss].into_iter().filter(move |&other| other != outcome)
+}
+
+#[test]
+fn one_wrong_outcome_is_named() {
+    let (game, stage) = (Game::solve(), Stage::moving(6));
+    assert_eq!(game.check(stage).unwrap().unchecked, 0);
+    // The first, so that no predecessor is blamed before it.
+    let (bit, position, value) = game.positions(stage)[0];
+    for wrong in others(value.outcome) {
+        game.store_outcome(stage, bit, wrong);
+        game.assert_blames(Content::Outcomes.of(stage), position, value.outcome);
+    }
+}
+
+#[test]
+fn one_wrong_depth_is_found() {
+    let (game, stage) = (Game::solve(), Stage::moving(6));
+    for outcome in [Outcome::Win, Outcome::Loss] {
+        let is_long =
+            |value: Value| value.outcome == outcome && value.plies_to_shot > Some(Plies(2));
+        let (bit, culprit, value) = *game.positions(stage).iter().find(|it| is_long(it.2)).unwrap();
+        let Plies(depth) = value.plies_to_shot.unwrap();
+        for wrong in [depth - 2, depth + 2] {
+            game.store_depth(stage, bit, Plies(wrong));
+            let Err(Fault::Wrong { path, position, .. }) = game.check(stage) else {
+                panic!("a depth of {wrong} passes for {culprit}");
+            };
+            assert_eq!(path, game.folder.path_of(Content::PliesToShot.of(stage)));
+            let layer = stage.layer(game.folder.rules());
+            let is_culprit =
+                |at: Position| layer.bit(at.cows(at.turn()), at.cows(!at.turn())) == bit as u64;
+            assert!(position == culprit || position.successors().any(|(_, next)| is_culprit(next)));
+        }
+        game.store_depth(stage, bit, Plies(depth));
+        game.check(stage).unwrap();
+    }
+}
+
+#[test]
+fn the_first_wrong_outcome_of_a_placing_ply_is_named_through_plies_that_are_not_kept() {
+    let (game, stage) = (Game::solve(), Stage::placing(3, 3));
+    let positions = game.positions(stage);
+    game.remove_ply(2);
+    game.remove_ply(1);
+    assert_eq!(
+        game.check(stage).unwrap(),
+        Checked { passed: positions.len() as u64, unchecked: 0 }
+    );
+    for (bit, position, value) in [positions[positions.len() - 1], positions[100]] {
+        for wrong in others(value.outcome) {
+            game.store_outcome(stage, bit, wrong);
+            game.assert_blames(Content::Outcomes.of(stage), position, value.outcome);
+        }
+    }
+}
+
+#[test]
+fn positions_whose_successors_are_gone_do_not_pass() {
+    let (game, stage) = (Game::solve(), Stage::placing(5, 1));
+    assert!(!ends_the_opening(&game.folder, stage).unwrap());
+    (1..5).for_each(|placements| game.remove_ply(placements));
+    let unchecked = game.positions(stage).len() as u64;
+    assert_eq!(game.check(stage).unwrap(), Checked { passed: 0, unchecked });
+    assert!(ends_the_opening(&game.folder, stage).unwrap());
+}
+
+#[test]
+fn a_digest_is_taken_from_the_values_and_not_on_trust() {
+    let (game, id) = (Game::solve(), Content::Outcomes.of(Stage::moving(6)));
+    let table = game.folder.open(id).unwrap().unwrap();
+    let mut writer = TableWriter::create(&game.folder, id).unwrap();
+    for number in (0..table.blocks()).rev() {
+        writer.push(&table.outcome_block(number).unwrap().encode()).unwrap();
+    }
+    let claims = table.description().clone();
+    drop(table);
+    writer.finish(claims.digest, claims.counts).unwrap();
+    let error = check_file(&game.folder, id, &|_| {}).unwrap_err();
+    assert!(error.to_string().contains("its values have the digest"), "{error}");
+}
 
 #[test]
 fn the_numbering_lists_exactly_the_bits_that_hold_a_position() {

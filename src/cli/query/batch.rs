@@ -32,6 +32,7 @@ pub(super) fn run(
     let mut out = BufWriter::with_capacity(1 << 16, out);
 
     let (mut faults, mut widest_gap, mut note) = (Faults::default(), None, None);
+    let mut is_empty = true;
     for number in 1.. {
         let Some(line) = lines.next_line().map_err(unreadable)? else { break };
         match answer(tables, &line) {
@@ -48,13 +49,14 @@ pub(super) fn run(
             }
         }
         writeln!(out)?;
+        is_empty = false;
         if !nobody_waits {
             out.flush()?;
         }
     }
     out.flush()?;
 
-    if let Some(note) = note {
+    if let Some(note) = note.or(is_empty.then_some("the batch holds no position")) {
         let _ = writeln!(io::stderr(), "note: {note}");
     }
     let otherwise = widest_gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db));

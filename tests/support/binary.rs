@@ -44,6 +44,11 @@ impl Run {
         self.stdout
     }
 
+    /// The objects on standard output, one a line.
+    pub fn json_lines(&self) -> Vec<serde_json::Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     /// Checks that the run ended with `code`, and that its message holds `words`.
     #[track_caller]
     pub fn assert_fails(&self, code: i32, words: &str) {

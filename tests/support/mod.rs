@@ -4,3 +4,4 @@ pub mod binary;
 pub mod data;
 pub mod plain;
 pub mod random;
+pub mod solved;

@@ -1,0 +1,87 @@
+//! `stats` and `query`, against the values of an independent program.
+
+use morabaraba::{Plies, Rules};
+
+use crate::support::data::{self, Row};
+use crate::support::plain::Tally;
+use crate::support::solved::{self, Solved};
+
+fn rows(file: &str, rules: Rules) -> Vec<Row> {
+    data::rows(file).into_iter().filter(|row| row.rules() == rules).collect()
+}
+
+fn check_positions(solved: &Solved, rows: &[Row]) {
+    let input: Vec<&str> = rows.iter().map(|row| row.text("position")).collect();
+    let run = solved.batch(&input.join("\n"));
+    let answers = run.json_lines();
+    assert_eq!((run.code, answers.len()), (0, rows.len()), "{}", run.stderr);
+    let tables = solved.tablebase();
+    for (row, answer) in rows.iter().zip(answers) {
+        assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
+        let depth = row.depth("plies_to_shot");
+        assert_eq!(answer["plies_to_shot"], serde_json::json!(depth), "{row:?}");
+        let value = tables.value(&row.position()).unwrap().unwrap();
+        assert_eq!((value.outcome, value.plies_to_shot), (row.outcome(), depth.map(Plies)));
+    }
+}
+
+fn check_endgames(rules: &str) {
+    let solved = solved::endgames(rules);
+    let material = |row: &Row| [row.number::<u8>("mover"), row.number("opponent")];
+    let stats = data::rows_of_text(&solved.run("stats", &["--format", "csv"]).success());
+    let mut counts = rows("endgames.csv", solved.rules);
+    counts.retain(|row| material(row).iter().sum::<u8>() <= 8);
+    let mut positions = rows("positions.csv", solved.rules);
+    positions.retain(|row| row.position().occupied().len() <= 8);
+    assert!(!counts.is_empty() && !positions.is_empty());
+
+    let to_shot = |tally| Tally { longest_win_to_end: None, longest_loss_to_end: None, ..tally };
+    for row in counts {
+        let found = stats.iter().find(|found| material(found) == material(&row)).unwrap();
+        assert_eq!(to_shot(found.tally()), to_shot(row.tally()), "{row:?}");
+    }
+    check_positions(&solved, &positions);
+}
+
+#[test]
+fn endgames_of_the_presets() {
+    ["sotho", "twelve-men", "nine-men"].into_iter().for_each(check_endgames);
+}
+
+#[test]
+fn endgames_under_each_option() {
+    for option in ["all-in-mills none", "all-in-mills any", "centre-mills through", "flying off"] {
+        check_endgames(&format!("sotho --{option}"));
+    }
+}
+
+#[test]
+fn small_games_and_their_first_moves() {
+    for preset in ["sotho", "twelve-men", "nine-men"] {
+        for cows in [3, 4] {
+            let solved = solved::whole_game(&format!("{preset} --cows {cows}"));
+            let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
+            assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
+            for (column, outcome) in
+                [("winning_first_moves", "win"), ("drawing_first_moves", "draw")]
+            {
+                let mut expected: Vec<&str> = row.text(column).split_whitespace().collect();
+                expected.sort_unstable();
+                let moves = answer["moves"].as_array().unwrap().iter();
+                let found = moves.filter(|it| it["outcome"] == outcome).map(|it| &it["move"]);
+                assert_eq!(found.collect::<Vec<_>>(), expected, "{row:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn positions_with_cows_in_hand() {
+    for rules in ["sotho --cows 4", "sotho --cows 4 --all-in-mills none", "twelve-men --cows 4"] {
+        let solved = solved::whole_game(rules);
+        let rows = rows("placing.csv", solved.rules);
+        assert!(!rows.is_empty());
+        check_positions(&solved, &rows);
+        check_positions(&solved.thinned_to(tempfile::tempdir().unwrap().path()), &rows);
+    }
+}

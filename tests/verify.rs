@@ -1,0 +1,66 @@
+//! `verify` on sound, damaged and missing files. Wrong values are planted by its unit tests.
+
+use std::fs;
+
+use crate::support::{binary, solved};
+
+#[test]
+fn sound_tables_pass_and_show_their_digests() {
+    let output = solved::endgames("sotho").run("verify", &["--sample", "5000"]).success();
+    assert!(output.contains("5,000 positions passed") && !output.contains("are unchecked"));
+    let digests = output.lines().filter_map(|line| line.strip_prefix("hands-00-00_cows-0"));
+    let lengths: Vec<_> = digests.map(|line| line.rsplit(' ').next().unwrap().len()).collect();
+    assert_eq!(lengths, [32; 6]);
+}
+
+#[test]
+fn every_position_of_a_whole_game_passes() {
+    let output = solved::whole_game("twelve-men --cows 3").run("verify", &["--full"]).success();
+    let rows = output.lines().filter(|line| line.contains(" cows") && !line.starts_with("Rules"));
+    let rows: Vec<Vec<&str>> = rows.map(|row| row.split_whitespace().rev().collect()).collect();
+    assert!(rows.len() > 1 && rows.iter().all(|row| row[0] == "0" && row[1] == row[2]), "{output}");
+}
+
+#[test]
+fn placing_plies_pass_through_those_that_are_not_kept() {
+    let args = ["--sample", "1", "--sample-each-ply", "3000", "--seed", "7"];
+    let folder = tempfile::tempdir().unwrap();
+    let solved = solved::whole_game("sotho --cows 4").thinned_to(folder.path());
+    let output = solved.run("verify", &args).success();
+    assert!(output.contains("2,1 in hand") && !output.contains("1,1 in hand"), "{output}");
+    assert!(!output.contains("are unchecked"), "{output}");
+}
+
+#[test]
+fn a_flipped_bit_fails_unless_its_table_is_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let solved = solved::endgames("nine-men").copy_to(folder.path());
+    let file = solved.file("hands-00-00_cows-07.to-shot");
+    let mut bytes = fs::read(&file).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs::write(file, bytes).unwrap();
+    let run = solved.run("verify", &["--sample", "1"]);
+    run.assert_fails(1, "cows-07.to-shot is damaged");
+    assert!(!run.stdout.contains("passed"));
+    solved.run("verify", &["--sample", "1", "--up-to", "6"]).success();
+}
+
+#[test]
+fn a_position_without_its_successors_is_unchecked() {
+    let folder = tempfile::tempdir().unwrap();
+    let solved = solved::endgames("nine-men").copy_to(folder.path());
+    fs::remove_file(solved.file("hands-00-00_cows-06.outcomes")).unwrap();
+    let run = solved.run("verify", &["--sample", "20000", "--up-to", "7"]);
+    run.assert_fails(3, "morabaraba solve --rules nine-men --up-to 7");
+    assert!(
+        run.stdout.contains("are unchecked") && !run.stdout.contains("20,000 positions passed")
+    );
+}
+
+#[test]
+fn nothing_to_check_is_no_pass() {
+    binary::run(["verify"]).assert_fails(3, "morabaraba solve");
+    binary::run(["verify", "--sample", "0"]).assert_fails(2, "--sample");
+    binary::run(["verify", "--full", "--sample", "5"]).assert_fails(2, "cannot be used with");
+}

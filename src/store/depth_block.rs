@@ -8,6 +8,8 @@ use crate::game::{Outcome, Plies};
 pub(crate) struct DepthBlock {
     /// The positions that have a code.
     listed: Box<[u64]>,
+    /// How many of them come before each word.
+    ranks: Box<[u32]>,
     /// Their codes, in order.
     codes: Vec<u16>,
 }
@@ -16,7 +18,10 @@ const ESCAPE: u8 = u8::MAX;
 
 impl DepthBlock {
     pub fn new(listed: Box<[u64]>, codes: Vec<u16>) -> DepthBlock {
-        DepthBlock { listed, codes }
+        let ranks = listed
+            .iter()
+            .scan(0, |seen, word| Some(std::mem::replace(seen, *seen + word.count_ones())));
+        DepthBlock { ranks: ranks.collect(), listed, codes }
     }
 
     /// Wins are mostly odd and losses even. Their codes coincide, which saves a bit on each.
@@ -31,7 +36,7 @@ impl DepthBlock {
 
     pub fn get(&self, bit: usize, outcome: Outcome) -> Plies {
         let (word, mask) = (self.listed[bit / 64], 1 << (bit % 64));
-        let before: u32 = self.listed[..bit / 64].iter().map(|word| word.count_ones()).sum();
+        let before = self.ranks[bit / 64];
         let code = if word & mask == 0 {
             2
         } else {
@@ -71,7 +76,6 @@ impl DepthBlock {
         let mut long = long.as_chunks().0.iter().copied().map(u16::from_le_bytes);
         let codes =
             short.iter().map(|&code| if code == ESCAPE { long.next() } else { Some(code.into()) });
-        (length == BLOCK_BITS / 8)
-            .then_some(DepthBlock { codes: codes.collect::<Option<_>>()?, listed })
+        (length == BLOCK_BITS / 8).then_some(DepthBlock::new(listed, codes.collect::<Option<_>>()?))
     }
 }

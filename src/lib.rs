@@ -1,5 +1,8 @@
 //! A strong solver and endgame database for Morabaraba and other mill games.
 
+#[cfg(target_endian = "big")]
+compile_error!("planes are read and written as little-endian words");
+
 #[cfg(feature = "cli")]
 mod cli;
 mod game;

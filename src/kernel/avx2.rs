@@ -38,6 +38,7 @@ impl Simd for Avx2 {
 
     intrinsics! {
         fn splat(word: u64) -> __m256i { _mm256_set1_epi64x(word as i64) }
+        fn splat_byte(byte: u8) -> __m256i { _mm256_set1_epi8(byte as i8) }
         fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
         fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }

@@ -45,6 +45,7 @@ impl Simd for Avx512 {
 
     intrinsics! {
         fn splat(word: u64) -> __m512i { _mm512_set1_epi64(word as i64) }
+        fn splat_byte(byte: u8) -> __m512i { _mm512_set1_epi8(byte as i8) }
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
         fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::portable::Portable;
 use super::simd::{self, Simd};
-use super::{Gather, Link, RowBuffer, Wiring, gather, truth};
+use super::{Buffer, Gather, Link, Target, Wiring, gather, truth};
 
 /// An instruction set that a kernel is written for, whether or not this CPU has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,46 +102,24 @@ impl Kernel {
         with_simd!(self, simd => simd.enter(#[inline(always)] || work(self)))
     }
 
-    /// Works out how to read row `source` through `wiring`.
+    /// Works out how to read row `source` through `wiring` into row `target`.
     #[inline(always)]
-    pub fn link(self, source: usize, wiring: &Wiring) -> Link {
-        fn low_variables<S: Simd>(_: S) -> usize {
-            S::VARIABLES
+    pub fn link(self, source: usize, target: usize, wiring: &Wiring) -> Link {
+        #[inline(always)]
+        fn new<S: Simd>(_: S, source: usize, target: usize, wiring: &Wiring) -> Link {
+            Link::new(source, target, wiring, S::VARIABLES)
         }
-        Link::new(source, wiring, with_simd!(self, simd => low_variables(simd)))
+        with_simd!(self, simd => new(simd, source, target, wiring))
     }
 
     /// ORs into `target` each linked row, permuted and masked as its link says.
-    pub fn gather(self, target: &mut [u64], gather: &Gather<'_>, scratch: &mut RowBuffer) {
+    pub fn gather(self, target: Target<'_>, gather: &Gather<'_>, scratch: &mut Buffer) {
         with_simd!(self, simd => simd.enter(#[inline(always)] || gather::run(simd, target, gather, scratch)));
     }
 
-    /// As [`Kernel::gather`] into `once`, and ORs into `twice` what more than one link reaches.
-    /// `reached` is as long as they are, and zero before and after.
-    #[inline(always)]
-    pub fn gather_counting(
-        self,
-        [once, twice]: [&mut [u64]; 2],
-        gather: &Gather<'_>,
-        [reached, scratch]: [&mut RowBuffer; 2],
-    ) {
-        let mut upcoming = gather.upcoming;
-        for links in gather.links.chunks(1).filter(|link| gather.mills.admits(&link[0])) {
-            self.gather(
-                reached,
-                &Gather { links, upcoming: std::mem::take(&mut upcoming), ..*gather },
-                scratch,
-            );
-            for ((once, twice), reached) in once.iter_mut().zip(&mut *twice).zip(reached.iter_mut())
-            {
-                (*once, *twice, *reached) = (*once | *reached, *twice | *once & *reached, 0);
-            }
-        }
-    }
-
-    /// Complements each of a row's `variables`, which changes the player to move.
-    pub fn reverse(self, row: &mut [u64], variables: u8) {
-        with_simd!(self, simd => simd.enter(#[inline(always)] || truth::reverse(simd, row, variables)));
+    /// Complements all the `variables` of each row, which changes the player to move.
+    pub fn reverse(self, rows: &mut [u64], variables: u8) {
+        with_simd!(self, simd => simd.enter(#[inline(always)] || truth::reverse(simd, rows, variables)));
     }
 
     /// The bits of `bits` under `mask`, packed together.

@@ -32,30 +32,39 @@ pub(crate) struct Wiring {
     pub mills: ArrayVec<[u8; 2], MOST_MILLS>,
 }
 
-/// A source row, and a [`Wiring`] worked out for one width of vector.
+/// A source row, a target row, and a [`Wiring`] worked out for one width of vector.
 ///
 /// A high variable is numbered here by its bit in a vector's index.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Link {
     pub(super) source: u32,
+    /// Which of the target's rows it writes.
+    pub(super) target: u16,
     /// The low and the high variables that trade places, paired in order.
     pub(super) rising: u16,
     pub(super) falling: u32,
     /// For each byte variable, its place before a shuffle that only some links need. It brings
     /// the variables that are bound for a byte's bits within reach of a swap.
     pub(super) approach: Option<ByteOrder>,
-    /// Pairs of variables within a word, four bits each.
+    /// Pairs of variables within a word, as indices of [`SWAPS`](super::truth::SWAPS).
     pub(super) swaps: [u8; 3],
     pub(super) swap_count: u8,
     /// For each byte variable, its place before the last shuffle.
     pub(super) bytes: ByteOrder,
     /// Where each high variable but the pivot goes, after the trade.
     pub(super) destinations: [u8; MOST_VARIABLES - 7],
-    /// The pivot's place in the source, after the trade, and in the target.
-    pub(super) pivot: [u8; 3],
+    pub(super) pivot: Pivot,
     pub(super) colour: bool,
     pub(super) mills: [[u8; 2]; MOST_MILLS],
     pub(super) mill_count: u8,
+}
+
+/// Which variable the pivot is at each point of its way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pivot {
+    pub in_source: u8,
+    pub after_trade: u8,
+    pub in_target: u8,
 }
 
 /// For each variable that numbers bytes, the bit of the source byte's number that it sets.
@@ -94,10 +103,15 @@ impl Places {
 impl Link {
     /// Plans `wiring` for vectors of `low` variables.
     #[inline(always)]
-    pub(super) fn new(source: usize, wiring: &Wiring, low: usize) -> Link {
+    pub(super) fn new(source: usize, target: usize, wiring: &Wiring, low: usize) -> Link {
         let sources = &wiring.sources;
         let mut places = Places::UNMOVED;
-        let mut link = Link { source: source as u32, colour: wiring.colour, ..Link::default() };
+        let mut link = Link {
+            source: source as u32,
+            target: target as u16,
+            colour: wiring.colour,
+            ..Link::default()
+        };
 
         let wanted_low = sources[..low].iter().fold(0_u32, |set, source| set | 1 << source);
         (link.rising, link.falling) = (!wanted_low as u16 & ((1 << low) - 1), wanted_low >> low);
@@ -118,7 +132,7 @@ impl Link {
         }
         for (home, &variable) in sources[..3].iter().enumerate() {
             let place = places.of(variable);
-            link.swaps[usize::from(link.swap_count)] = (place << 4 | home) as u8;
+            link.swaps[usize::from(link.swap_count)] = (4 * place + home) as u8;
             link.swap_count += u8::from(place != home);
             places.swap(home, place);
         }
@@ -127,7 +141,11 @@ impl Link {
         }
 
         let pivot = sources[usize::from(wiring.pivot)];
-        link.pivot = [pivot, places.of(pivot) as u8, wiring.pivot];
+        link.pivot = Pivot {
+            in_source: pivot,
+            after_trade: places.of(pivot) as u8,
+            in_target: wiring.pivot,
+        };
         let skipped = if places.of(pivot) < low { usize::MAX } else { places.of(pivot) };
         for (target, &variable) in sources[low..wiring.variables].iter().enumerate() {
             let place = places.of(variable);
@@ -142,11 +160,35 @@ impl Link {
         link.mill_count = wiring.mills.len() as u8;
         link
     }
-}
 
-impl Link {
-    /// Makes the link write every colouring in which its pivot is 0, whatever the mills.
-    pub fn admit_every_zero(&mut self) {
-        (self.colour, self.mill_count) = (false, 0);
+    /// Copies `links` in the order that a gather needs, which has those with mills first.
+    ///
+    /// Links that take the same branches end up side by side. On short rows, mispredicting them
+    /// would cost several times the work itself.
+    #[inline(always)]
+    pub fn sort_into(links: &[Link], sorted: &mut Vec<Link>) {
+        let mut starts = [0_u16; 1 << 10];
+        links.iter().for_each(|link| starts[link.shape()] += 1);
+        starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+        sorted.clear();
+        sorted.resize(links.len(), Link::default());
+        for link in links {
+            let start = &mut starts[link.shape()];
+            sorted[usize::from(*start)] = *link;
+            *start += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn shape(&self) -> usize {
+        let fields = [
+            (3 - u32::from(self.mill_count).min(3), 2),
+            (self.swap_count.into(), 2),
+            ((self.rising % 64).count_ones().min(3), 2),
+            ((self.rising / 64).count_ones().min(3), 2),
+            (self.approach.is_some().into(), 1),
+            ((self.pivot.in_target >= 8).into(), 1),
+        ];
+        fields.iter().fold(0, |shape, (field, bits)| shape << bits | field) as usize % (1 << 10)
     }
 }

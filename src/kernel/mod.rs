@@ -11,18 +11,21 @@ mod avx512;
 mod dispatch;
 mod gather;
 mod link;
+mod lookahead;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plane;
 mod portable;
 mod self_check;
 mod simd;
+mod stream;
+mod trade;
 pub(crate) mod truth;
 
 pub(crate) use dispatch::{Kernel, KernelName};
-pub(crate) use gather::{Gather, Mills};
+pub(crate) use gather::{Gather, Mills, Target};
 pub(crate) use link::{Link, Wiring};
-pub(crate) use plane::{Plane, RowBuffer, as_atomic};
+pub(crate) use plane::{Buffer, Plane, PlanePool, as_atomic};
 
 #[cfg(test)]
 mod tests;

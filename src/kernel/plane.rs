@@ -3,40 +3,66 @@
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memmap2::MmapMut;
 
-/// Equally long rows, one after another. It derefs to their words, which start out zero.
-pub(crate) struct Plane {
-    memory: MmapMut,
-    row_words: usize,
+/// Memory for planes. A dropped plane's goes back to its pool, since fresh pages cost more than a
+/// sweep over them does, above all in a virtual machine.
+#[derive(Clone)]
+pub(crate) struct PlanePool {
+    spare: Arc<Mutex<Vec<MmapMut>>>,
+    capacity: usize,
 }
 
-impl Plane {
-    /// `rows` rows of `1 << row_shift` bits each.
-    pub fn new(rows: usize, row_shift: u8) -> io::Result<Plane> {
-        let row_words = 1 << (row_shift - 6);
-        let memory = MmapMut::map_anon(rows * row_words * 8)?;
+impl PlanePool {
+    /// A pool for planes of up to `bits` bits. Pages that no plane reaches take no memory.
+    pub fn new(bits: u64) -> PlanePool {
+        PlanePool { spare: Arc::default(), capacity: (bits / 8) as usize }
+    }
+
+    /// `rows` rows of `1 << row_shift` bits each, with arbitrary contents.
+    pub fn take(&self, rows: usize, row_shift: u8) -> io::Result<Plane> {
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let memory = spare.map_or_else(|| MmapMut::map_anon(self.capacity), Ok)?;
         // Sweeps jump between rows, and with small pages nearly every jump would miss the TLB.
         // It is only a hint, so a refusal is no error.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Plane { memory, row_words })
+        let row_words = 1 << (row_shift - 6);
+        Ok(Plane {
+            memory: Some(memory),
+            bytes: rows * row_words * 8,
+            row_words,
+            pool: self.clone(),
+        })
+    }
+}
+
+/// Equally long rows, one after another. It derefs to their words.
+pub(crate) struct Plane {
+    /// Taken only by `drop`.
+    memory: Option<MmapMut>,
+    bytes: usize,
+    row_words: usize,
+    pool: PlanePool,
+}
+
+impl Plane {
+    /// A plane of zeros with memory of its own.
+    pub fn new(rows: usize, row_shift: u8) -> io::Result<Plane> {
+        PlanePool::new((rows as u64) << row_shift).take(rows, row_shift)
     }
 
     #[inline(always)]
     pub fn row_words(&self) -> usize {
         self.row_words
     }
+}
 
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> &[u64] {
-        &self[row * self.row_words..][..self.row_words]
-    }
-
-    #[inline(always)]
-    pub fn contains(&self, bit: u64) -> bool {
-        self[(bit / 64) as usize] >> (bit % 64) & 1 == 1
+impl Drop for Plane {
+    fn drop(&mut self) {
+        self.pool.spare.lock().unwrap_or_else(PoisonError::into_inner).extend(self.memory.take());
     }
 }
 
@@ -45,46 +71,48 @@ impl Deref for Plane {
 
     #[inline(always)]
     fn deref(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.memory)
+        self.memory.as_ref().map_or(&[], |memory| bytemuck::cast_slice(&memory[..self.bytes]))
     }
 }
 
 impl DerefMut for Plane {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
-        bytemuck::cast_slice_mut(&mut self.memory)
+        self.memory
+            .as_mut()
+            .map_or(&mut [], |memory| bytemuck::cast_slice_mut(&mut memory[..self.bytes]))
     }
 }
 
-/// Room for one row. It derefs to its words, which start out zero.
-pub(crate) struct RowBuffer {
+/// Room for a row or a few. It derefs to its words, which start out zero.
+pub(crate) struct Buffer {
     padded: Vec<u64>,
     start: usize,
 }
 
-impl RowBuffer {
+impl Buffer {
     const PADDING: usize = 7;
 
-    /// A row of `1 << row_shift` bits.
-    pub fn new(row_shift: u8) -> RowBuffer {
-        let padded = vec![0; (1 << (row_shift - 6)) + RowBuffer::PADDING];
-        RowBuffer { start: padded.as_ptr().align_offset(64), padded }
+    /// Room for `1 << shift` bits.
+    pub fn new(shift: u8) -> Buffer {
+        let padded = vec![0; (1 << (shift - 6)) + Buffer::PADDING];
+        Buffer { start: padded.as_ptr().align_offset(64), padded }
     }
 }
 
-impl Deref for RowBuffer {
+impl Deref for Buffer {
     type Target = [u64];
 
     #[inline(always)]
     fn deref(&self) -> &[u64] {
-        &self.padded[self.start..][..self.padded.len() - RowBuffer::PADDING]
+        &self.padded[self.start..][..self.padded.len() - Buffer::PADDING]
     }
 }
 
-impl DerefMut for RowBuffer {
+impl DerefMut for Buffer {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
-        let words = self.padded.len() - RowBuffer::PADDING;
+        let words = self.padded.len() - Buffer::PADDING;
         &mut self.padded[self.start..][..words]
     }
 }

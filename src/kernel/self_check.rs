@@ -1,7 +1,7 @@
 //! Checking a kernel on random links, against another or against any stand-in for one.
 
 use super::link::MOST_MILLS;
-use super::{Gather, Kernel, Mills, Plane, RowBuffer, Wiring};
+use super::{Buffer, Gather, Kernel, Mills, Plane, Target, Wiring};
 
 /// One link with random data.
 pub(super) struct Trial {
@@ -9,7 +9,7 @@ pub(super) struct Trial {
     pub source: Plane,
     pub target_variables: u8,
     pub mills: Mills,
-    pub counting: RowBuffer,
+    pub counting: Buffer,
 }
 
 impl Trial {
@@ -33,7 +33,7 @@ impl Trial {
             .collect();
 
         let (mut source, mut counting) =
-            (Plane::new(2, source_variables)?, RowBuffer::new(target_variables));
+            (Plane::new(2, source_variables)?, Buffer::new(target_variables));
         source.fill_with(|| random.u64(..));
         counting.fill_with(|| random.u64(..));
         Ok(Trial {
@@ -47,15 +47,19 @@ impl Trial {
 
     /// Gathers row 1 of the source into an empty target, and reverses the result.
     pub fn run(&self, kernel: Kernel) -> Vec<u64> {
-        let mut target = RowBuffer::new(self.target_variables);
+        let mut target = Buffer::new(self.target_variables);
         let gather = Gather {
             source: &self.source,
-            links: &[kernel.link(1, &self.wiring)],
-            upcoming: &[],
+            links: &[kernel.link(1, 0, &self.wiring)],
+            row_shift: self.target_variables,
             mills: self.mills,
             counting: &self.counting,
         };
-        kernel.gather(&mut target, &gather, &mut RowBuffer::new(self.wiring.variables as u8));
+        kernel.gather(
+            Target::once(&mut target),
+            &gather,
+            &mut Buffer::new(self.wiring.variables as u8),
+        );
         kernel.reverse(&mut target, self.target_variables);
         target.to_vec()
     }

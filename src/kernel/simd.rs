@@ -16,6 +16,11 @@ pub(super) trait Simd: Copy {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     fn splat(self, word: u64) -> Self::Vector;
+    #[inline(always)]
+    fn splat_byte(self, byte: u8) -> Self::Vector {
+        self.splat(0x0101_0101_0101_0101 * u64::from(byte))
+    }
+
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

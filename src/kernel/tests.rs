@@ -21,7 +21,8 @@ fn bit_by_bit(trial: &Trial) -> Vec<u64> {
         let admitted = has_colour(wiring.pivot) && in_mill == (trial.mills == Mills::Inside);
         let reversed = bits - 1 - colouring;
         result[reversed / 64] |=
-            u64::from(admitted && bit(trial.source.row(1), read)) << (reversed % 64);
+            u64::from(admitted && bit(&trial.source[trial.source.row_words()..], read))
+                << (reversed % 64);
     }
     result
 }
@@ -49,7 +50,7 @@ fn short_rows_reverse_and_fill_their_padding() {
     let mut random = fastrand::Rng::with_seed(1);
     for kernel in Kernel::available() {
         for variables in 0..=9 {
-            let mut row = RowBuffer::new(9);
+            let mut row = Buffer::new(9);
             row.fill_with(|| random.u64(..));
             let before = row.to_vec();
             kernel.reverse(&mut row, variables);

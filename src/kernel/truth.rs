@@ -1,6 +1,7 @@
 //! Small facts about truth tables, and the operations that need no plan.
 
 use super::simd::Simd;
+use crate::index::ROW_SHIFT_FLOOR;
 
 /// The truth table of a variable below 6, within a word.
 pub(crate) const fn word(variable: usize) -> u64 {
@@ -29,6 +30,29 @@ pub(crate) const WEIGHTS: [u64; 7] = {
         bit += 1;
     }
     weights
+};
+
+/// A variable's bit in a vector's index, or 0 if it is low.
+#[inline(always)]
+pub(super) fn stride<S: Simd>(variable: u8) -> usize {
+    1 << variable >> S::VARIABLES
+}
+
+/// The least index above `index` with no bit outside `free`, or 0 after the last.
+#[inline(always)]
+pub(crate) fn next_within(index: usize, free: usize) -> usize {
+    index.wrapping_sub(free) & free
+}
+
+/// `SWAPS[4 * upper + lower]` swaps two variables of a word: the bits that move up, and how far.
+pub(super) static SWAPS: [(u64, u64); 32] = {
+    let (mut swaps, mut pair) = ([(0, 0); 32], 0);
+    while pair < 4 * 6 {
+        let (upper, lower) = (pair / 4, pair % 4);
+        swaps[pair] = (word(lower) & !word(upper), (1_u64 << upper).saturating_sub(1 << lower));
+        pair += 1;
+    }
+    swaps
 };
 
 /// A constant for the widest vector. Narrower ones take its first bytes.
@@ -66,26 +90,28 @@ pub(super) static BYTE_NUMBERS: Wide = {
     Wide(numbers)
 };
 
-/// Complements every variable: bit x goes to bit 2ⁿ − 1 − x. Padding is left arbitrary.
+/// Complements every variable of each row: bit x goes to bit 2ⁿ − 1 − x. Padding is left arbitrary.
 #[inline(always)]
-pub(super) fn reverse<S: Simd>(simd: S, row: &mut [u64], variables: u8) {
-    if usize::from(variables) <= S::VARIABLES {
-        let words = &mut row[..1 << variables.saturating_sub(6)];
-        words.reverse();
-        for word in words {
-            *word = word.reverse_bits() >> 64_u32.saturating_sub(1 << variables);
-        }
-        return;
-    }
-    let last_byte = simd.splat(0x0101_0101_0101_0101 * (size_of::<S::Vector>() as u64 - 1));
+pub(super) fn reverse<S: Simd>(simd: S, rows: &mut [u64], variables: u8) {
+    let last_byte = simd.splat_byte(size_of::<S::Vector>() as u8 - 1);
     let backwards = simd.shuffle(simd.xor(BYTE_NUMBERS.load::<S>(), last_byte));
-    let vectors: &mut [S::Vector] = bytemuck::cast_slice_mut(&mut row[..1 << (variables - 6)]);
-    let (front, back) = vectors.split_at_mut(vectors.len() / 2);
-    for (first, last) in front.iter_mut().zip(back.iter_mut().rev()) {
-        (*first, *last) = (
-            simd.mirror_bytes(simd.shuffle_bytes(*last, backwards)),
-            simd.mirror_bytes(simd.shuffle_bytes(*first, backwards)),
-        );
+    for row in rows.chunks_mut(1 << (variables.max(ROW_SHIFT_FLOOR) - 6)) {
+        let words = &mut row[..1 << variables.saturating_sub(6)];
+        if usize::from(variables) <= S::VARIABLES {
+            words.reverse();
+            for word in words {
+                *word = word.reverse_bits() >> 64_u32.saturating_sub(1 << variables);
+            }
+            continue;
+        }
+        let vectors: &mut [S::Vector] = bytemuck::cast_slice_mut(words);
+        let (front, back) = vectors.split_at_mut(vectors.len() / 2);
+        for (first, last) in front.iter_mut().zip(back.iter_mut().rev()) {
+            (*first, *last) = (
+                simd.mirror_bytes(simd.shuffle_bytes(*last, backwards)),
+                simd.mirror_bytes(simd.shuffle_bytes(*first, backwards)),
+            );
+        }
     }
 }
 

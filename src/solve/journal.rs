@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::census::Census;
 use crate::game::{Outcome, Plies};
+use crate::kernel::Plane;
 use crate::store::TableError;
 
 /// Longer lists go to a scratch file, so that memory does not depend on the game's depths.
@@ -14,12 +15,19 @@ const LONGEST_IN_MEMORY: usize = 4096;
 /// Stands for a gap that does not fit a byte. The whole offset follows.
 const FAR: u8 = u8::MAX;
 
+/// Which level settled each position of a layer.
+pub(super) struct Depths {
+    pub levels: Vec<Level>,
+    /// The wins in 3 and losses in 4. Like the wins in 1 and losses in 2, they are too many to list.
+    pub second: Plane,
+}
+
 /// The positions of one outcome and depth.
 pub(super) struct Level {
     pub outcome: Outcome,
     pub depth: Plies,
     pub census: Census,
-    /// One list for each chunk, unless these are the usual positions that no file lists.
+    /// One list for each chunk, unless the depth is one of the most common.
     pub lists: Option<Vec<List>>,
 }
 

@@ -1,124 +1,125 @@
-//! For each row of a layer, the rows that one kind of ply reads, and how.
+//! The rows that one kind of ply reads, and how.
 //!
 //! In a gathered row, as in the row that it reads, the moving player's cows are the 0 bits.
 
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
-use super::rows::Rows;
+use super::rows::{Rows, Tile};
 use crate::index::{Layer, Located, ROW_SHIFT_FLOOR, Slots, members};
-use crate::kernel::{Gather, Kernel, Link, Mills, Plane, Wiring};
+use crate::kernel::{Buffer, Gather, Kernel, Link, Mills, Plane, Target, Wiring};
 
-/// Links are built and kept in groups of this many rows.
-const GROUP: usize = 1024;
-
-pub(super) struct Links {
-    groups: Vec<Group>,
-}
-
-struct Group {
-    links: Vec<Link>,
-    /// Where each row's links start, and last where they all end.
-    starts: Vec<u32>,
-}
-
-impl Links {
+/// A ply, or half of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
     /// A cow slides to a neighbouring slot.
-    pub fn slides(rows: &Rows) -> Links {
-        Links::build(
-            rows,
-            #[inline(always)]
-            |kernel, occupied, links| {
-                for (from, to) in rows.board.slides(occupied) {
-                    let staying = occupied & !(1 << from);
-                    let source = Source::new(rows.layer, staying | 1 << to);
-                    let mut wiring = source.wiring(occupied, 1 << from, source.variable(1 << to));
-                    wiring.mills = mills(rows, occupied, staying, to);
-                    links.push(kernel.link(source.located.row, &wiring));
-                }
-            },
-        )
-    }
+    Slide,
+    /// A cow from the hand, or in flight, comes down: a cofactor of the layer above.
+    Drop,
+    /// A cow takes off: the layer below, with a variable inserted.
+    Lift,
+    /// As a lift, but of an opposing cow.
+    Shot,
+}
 
-    /// A cow from the hand, or in flight, comes down on an empty slot: a cofactor of the layer above.
-    pub fn drops(rows: &Rows) -> Links {
-        let above = Layer::of(rows.rules.board(), rows.cows() + 1);
-        Links::build(
-            rows,
-            #[inline(always)]
-            |kernel, occupied, links| {
-                // A slot past the board's last gives the new cow the variable after the row's own.
-                const HAND: Slots = 1 << 31;
-                for to in members(rows.board.empty(occupied)) {
-                    let source = Source::new(above, occupied | 1 << to);
-                    let mut wiring = source.wiring(occupied | HAND, HAND, source.variable(1 << to));
-                    wiring.mills = mills(rows, occupied, occupied, to);
-                    links.push(kernel.link(source.located.row, &wiring));
-                }
-            },
-        )
-    }
+/// Makes the links of one action, a tile at a time.
+pub(super) struct Linker<'a> {
+    rows: &'a Rows,
+    action: Action,
+    source: &'static Layer,
+    unsorted: Vec<Link>,
+    sorted: Vec<Link>,
+}
 
-    /// An opposing cow is shot: the layer below, with its variable inserted.
-    pub fn shots(rows: &Rows) -> Links {
-        let below = rows.layer.below();
-        Links::build(
-            rows,
-            #[inline(always)]
-            |kernel, occupied, links| {
-                for victim in members(occupied) {
-                    let source = Source::new(below, occupied & !(1 << victim));
-                    let mut wiring = source.wiring(occupied, 1 << victim, below.cows());
-                    (wiring.colour, wiring.mills) = (true, mills(rows, occupied, occupied, victim));
-                    links.push(kernel.link(source.located.row, &wiring));
-                }
-            },
-        )
-    }
-
-    /// Turns [`Links::shots`] into the links by which a cow of the moving player takes off.
-    pub fn into_lifts(mut self) -> Links {
-        self.groups
-            .par_iter_mut()
-            .for_each(|group| group.links.iter_mut().for_each(Link::admit_every_zero));
-        self
-    }
-
-    fn build(rows: &Rows, links_of: impl Fn(Kernel, Slots, &mut Vec<Link>) + Sync) -> Links {
-        let group = |all: &mut Vec<Link>, occupied: &[Slots]| {
-            all.clear();
-            let mut starts = vec![0];
-            rows.kernel.enter(
-                #[inline(always)]
-                |kernel| {
-                    for &slots in occupied {
-                        links_of(kernel, slots, all);
-                        starts.push(all.len() as u32);
-                    }
-                },
-            );
-            Group { links: all.clone(), starts }
+impl<'a> Linker<'a> {
+    pub fn new(rows: &'a Rows, action: Action) -> Linker<'a> {
+        let source = match action {
+            Action::Slide => rows.layer,
+            Action::Drop => Layer::of(rows.rules.board(), rows.cows() + 1),
+            Action::Lift | Action::Shot => rows.layer.below(),
         };
-        Links { groups: rows.occupied.par_chunks(GROUP).map_init(Vec::new, group).collect() }
+        Linker { rows, action, source, unsorted: Vec::new(), sorted: Vec::new() }
     }
 
-    pub fn len(&self) -> usize {
-        self.groups.iter().map(|group| group.links.len()).sum()
+    /// The links of every tile, for an action that is swept again and again.
+    pub fn all(rows: &Rows, action: Action) -> Vec<Box<[Link]>> {
+        let tiles = (0..rows.tile_count()).into_par_iter();
+        tiles
+            .map_init(
+                || Linker::new(rows, action),
+                |linker, tile| linker.of(&rows.tile(tile)).into(),
+            )
+            .collect()
     }
 
-    /// What to gather for `row`.
+    pub fn of(&mut self, tile: &Tile) -> &[Link] {
+        self.unsorted.clear();
+        self.rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                for (target, &occupied) in self.rows.occupied[tile.rows.clone()].iter().enumerate()
+                {
+                    self.link_row(kernel, target, occupied);
+                }
+                Link::sort_into(&self.unsorted, &mut self.sorted);
+            },
+        );
+        &self.sorted
+    }
+
     #[inline(always)]
-    pub fn of<'a>(
-        &'a self,
-        row: usize,
-        source: &'a Plane,
+    fn link_row(&mut self, kernel: Kernel, target: usize, occupied: Slots) {
+        /// A slot past the board's last, which gives a new cow the variable after the row's own.
+        const HAND: usize = 31;
+        let (rows, board) = (self.rows, &self.rows.board);
+        // Each case is a cow that goes from one slot to another, with the hand as a slot.
+        let cows = if self.action == Action::Drop { 1 << HAND } else { occupied };
+        for from in members(cows) {
+            let destinations = match self.action {
+                Action::Slide => board.neighbours(from) & !occupied,
+                Action::Drop => board.empty(occupied),
+                Action::Lift | Action::Shot => 1 << HAND,
+            };
+            for to in members(destinations) {
+                let staying = occupied & !(1 << from);
+                let source = Source::new(self.source, (staying | 1 << to) & !(1 << HAND));
+                let arrival =
+                    if to == HAND { self.source.cows() } else { source.variable(1 << to) };
+                let mut wiring = source.wiring(occupied | 1 << from, 1 << from, arrival);
+                wiring.colour = self.action == Action::Shot;
+                wiring.mills =
+                    mills(rows, occupied, staying, if wiring.colour { from } else { to });
+                self.unsorted.push(kernel.link(source.located.row, target, &wiring));
+            }
+        }
+    }
+}
+
+/// One thread's means of following links into a layer's tiles.
+pub(super) struct Reader<'a> {
+    rows: &'a Rows,
+    scratch: Buffer,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(rows: &'a Rows, action: Action) -> Reader<'a> {
+        let variables = rows.cows() + u8::from(action == Action::Drop);
+        Reader { rows, scratch: Buffer::new(variables.max(ROW_SHIFT_FLOOR)) }
+    }
+
+    /// Adds to `target` the positions that one of `links` takes into `source`. A link's cow must
+    /// be inside or outside a mill, of those that are `counting`.
+    pub fn gather(
+        &mut self,
+        target: Target<'_>,
+        links: &[Link],
+        source: &Plane,
         mills: Mills,
-        counting: &'a [u64],
-    ) -> Gather<'a> {
-        let Group { links, starts } = &self.groups[row / GROUP];
-        let start = |index: usize| starts.get(index).map_or(links.len(), |&start| start as usize);
-        let [first, next, last] = [0, 1, 2].map(|ahead| start(row % GROUP + ahead));
-        Gather { source, links: &links[first..next], upcoming: &links[next..last], mills, counting }
+        counting: &[u64],
+    ) {
+        let gather =
+            Gather { source, links, row_shift: self.rows.layer.row_shift(), mills, counting };
+        self.rows.kernel.gather(target, &gather, &mut self.scratch);
     }
 }
 

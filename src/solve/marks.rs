@@ -6,7 +6,7 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use super::SolveError;
-use super::rows::Rows;
+use super::rows::{Rows, Tile};
 use crate::index::members;
 use crate::kernel::{Kernel, Plane, as_atomic};
 
@@ -35,13 +35,9 @@ pub(super) struct SharedMarks<'a> {
 
 impl Marks {
     pub fn new(rows: &Rows) -> Result<Marks, SolveError> {
-        Ok(Marks::reusing(rows, rows.plane()?))
-    }
-
-    /// `plane` must be empty.
-    pub fn reusing(rows: &Rows, plane: Plane) -> Marks {
+        let plane = rows.plane_of(0)?;
         let lines = bitvec![u64, Lsb0; 0; plane.len() / LINE_WORDS];
-        Marks { plane, lines, chunk_words: rows.chunk_words() }
+        Ok(Marks { plane, lines, chunk_words: rows.chunk_words() })
     }
 
     pub fn chunks(&mut self) -> impl IndexedParallelIterator<Item = ChunkMarks<'_>> {
@@ -58,24 +54,28 @@ impl Marks {
         }
     }
 
-    /// Lets `work` add marks to each row, given its number and a thread's own `state`. It says
-    /// whether it may have added any.
-    pub fn add_by_row<S>(
+    /// Lets `work` add marks to each tile, given a thread's own `state`. It says whether it may
+    /// have added any.
+    pub fn add_by_tile<S>(
         &mut self,
         rows: &Rows,
         state: impl Fn() -> S + Send + Sync,
-        work: impl Fn(&mut S, usize, &mut [u64]) -> bool + Sync,
+        work: impl Fn(&mut S, &Tile, &mut [u64]) -> bool + Sync,
     ) {
         self.chunks().for_each_init(state, |state, ChunkMarks { chunk, words, lines }| {
             rows.kernel.enter(
                 #[inline(always)]
                 |_| {
-                    for (index, words) in words.chunks_mut(rows.row_words()).enumerate() {
-                        if work(state, rows.first_row_of(chunk) + index, words) {
-                            let (row_lines, _) = words.as_chunks::<LINE_WORDS>();
-                            for (number, line) in (index * row_lines.len()..).zip(row_lines) {
-                                let any = line.iter().fold(0, |any, word| any | word);
-                                lines[number / 64] |= u64::from(any != 0) << (number % 64);
+                    let mut lines = lines.iter_mut();
+                    for (tile, words) in rows.tiles(chunk, words) {
+                        let added = work(state, &tile, words);
+                        for (group, marked) in
+                            words.as_chunks::<LINE_WORDS>().0.chunks(64).zip(&mut lines)
+                        {
+                            for (index, line) in group.iter().enumerate().take_while(|_| added) {
+                                *marked |=
+                                    u64::from(line.iter().fold(0, |any, word| any | word) != 0)
+                                        << index;
                             }
                         }
                     }

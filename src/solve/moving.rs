@@ -12,24 +12,24 @@ mod choice;
 mod settle;
 
 use super::SolveError;
-use super::journal::{Journal, Level};
+use super::journal::{Depths, Journal, Level};
 use super::marks::Marks;
 use super::planes::Outcomes;
 use super::pre::{ByGait, Pre};
 use super::rows::{Rows, update};
-use super::shots::Shots;
+use super::shots::best_shots;
 use super::sparse::{mark_predecessors, unmark_escaping};
 use super::stuck::{Lacking, mark_stuck};
 use crate::game::{Outcome, Plies};
 use crate::kernel::{Mills, Plane};
 
-/// Solves a layer from the one `below`. Gives the outcomes, and the levels that settled them.
+/// Solves a layer from the one `below`.
 pub(super) fn solve(
     rows: &Rows,
     below: Option<Outcomes>,
     journal: &Journal,
     on_level: impl Fn(Plies),
-) -> Result<(Outcomes, Vec<Level>), SolveError> {
+) -> Result<(Outcomes, Depths), SolveError> {
     let mut layer = Retrograde::after_shots(rows, below, journal)?;
 
     mark_stuck(rows, Lacking::AnyPly, &layer.losable, &mut layer.new_losses);
@@ -48,7 +48,7 @@ pub(super) fn solve(
         layer.mark_losses_before(&wins)?;
         levels.extend([wins, losses]);
     }
-    Ok((layer.outcomes, levels))
+    Ok((layer.outcomes, Depths { levels, second: layer.second }))
 }
 
 struct Retrograde<'a> {
@@ -60,62 +60,50 @@ struct Retrograde<'a> {
     losable: Plane,
     new_wins: Marks,
     new_losses: Marks,
+    /// See [`Depths::second`].
+    second: Plane,
 }
 
 impl<'a> Retrograde<'a> {
     /// Looks at every shot: one into a loss wins, and one into anything but a win saves.
     fn after_shots(
         rows: &'a Rows,
-        below: Option<Outcomes>,
+        mut below: Option<Outcomes>,
         journal: &'a Journal,
     ) -> Result<Self, SolveError> {
-        let (lost_below, not_won_below) = below.map(|below| (below.lost, below.not_won)).unzip();
-        let (mut winning, mut saving) = (rows.plane()?, rows.plane()?);
-        let shots = Shots::new(rows, 0);
-        drop(shots.leading_into(lost_below, &mut winning));
-        drop(shots.leading_into(not_won_below, &mut saving));
-        let mut pre =
-            Pre::new(rows, Some(shots).filter(|_| Pre::has_flights(rows)).map(Shots::into_lifts))?;
+        let shots = best_shots(rows, 0, below.as_mut())?;
+        drop(below);
+        let (mut pre, mut new_wins, mut losable) =
+            (Pre::new(rows)?, Marks::new(rows)?, rows.plane()?);
 
-        let mut new_wins = Marks::new(rows)?;
-        let sweep = pre.sweep(&winning, Mills::Inside, ByGait::BOTH);
-        new_wins.add_by_row(
+        let sweep = pre.sweep(&shots.lost, Mills::Inside, ByGait::BOTH);
+        new_wins.add_by_tile(
             rows,
             || sweep.workspace(),
             #[inline(always)]
-            |workspace, row, marks| {
-                update(marks, [sweep.row(row, workspace), &sweep.scope], |_, [wins, scope]| {
+            |workspace, tile, marks| {
+                update(marks, [sweep.of(tile, workspace), &sweep.scope], |_, [wins, scope]| {
                     wins & scope
                 });
                 true
             },
         );
-
-        let mut losable = winning;
-        let sweep = pre.sweep(&saving, Mills::Inside, ByGait::BOTH);
-        rows.for_each(
-            &mut losable,
+        let sweep = pre.sweep(&shots.not_won, Mills::Inside, ByGait::BOTH);
+        rows.for_each_tile(
+            [&mut losable],
             || sweep.workspace(),
             #[inline(always)]
-            |workspace, row, losable| {
-                update(losable, [sweep.row(row, workspace), &sweep.scope], |_, [saved, scope]| {
+            |workspace, tile, [losable]| {
+                update(losable, [sweep.of(tile, workspace), &sweep.scope], |_, [saved, scope]| {
                     !saved & scope
                 });
             },
         );
+        drop(shots);
 
-        let mut not_won = saving;
-        rows.for_each(&mut not_won, || (), |(), _, words| words.fill(u64::MAX));
-        let outcomes = Outcomes { lost: rows.plane()?, not_won };
-        Ok(Retrograde {
-            rows,
-            pre,
-            journal,
-            outcomes,
-            losable,
-            new_wins,
-            new_losses: Marks::new(rows)?,
-        })
+        let outcomes = Outcomes { lost: rows.plane_of(0)?, not_won: rows.plane_of(u64::MAX)? };
+        let (new_losses, second) = (Marks::new(rows)?, rows.plane_of(0)?);
+        Ok(Retrograde { rows, pre, journal, outcomes, losable, new_wins, new_losses, second })
     }
 
     /// Wins are the predecessors of losses.
@@ -133,12 +121,12 @@ impl<'a> Retrograde<'a> {
         }
         if swept.any() {
             let sweep = self.pre.sweep(lost, Mills::Outside, swept);
-            self.new_wins.add_by_row(
+            self.new_wins.add_by_tile(
                 rows,
                 || sweep.workspace(),
                 #[inline(always)]
-                |workspace, row, marks| {
-                    let sets = [sweep.row(row, workspace), not_won.row(row), &sweep.scope];
+                |workspace, tile, marks| {
+                    let sets = [sweep.of(tile, workspace), tile.of(not_won), &sweep.scope];
                     update(marks, sets, |marks, [wins, unsettled, scope]| {
                         marks | wins & unsettled & scope
                     });
@@ -165,12 +153,12 @@ impl<'a> Retrograde<'a> {
         }
         if swept.any() {
             let sweep = self.pre.sweep(not_won, Mills::Outside, swept);
-            self.new_losses.add_by_row(
+            self.new_losses.add_by_tile(
                 rows,
                 || sweep.workspace(),
                 #[inline(always)]
-                |workspace, row, marks| {
-                    let sets = [sweep.row(row, workspace), losable.row(row), &sweep.scope];
+                |workspace, tile, marks| {
+                    let sets = [sweep.of(tile, workspace), tile.of(losable), &sweep.scope];
                     update(marks, sets, |marks, [escapes, losable, scope]| {
                         marks | !escapes & losable & scope
                     });

@@ -1,7 +1,5 @@
 //! A stage's outcomes in memory.
 
-use super::SolveError;
-use crate::index::Layer;
 use crate::kernel::Plane;
 
 /// The outcomes as two nested sets. `Pre` of either gives the complement of the other:
@@ -13,6 +11,12 @@ pub(super) struct Outcomes {
     pub not_won: Plane,
 }
 
-pub(super) fn empty_plane(layer: &Layer) -> Result<Plane, SolveError> {
-    Plane::new(layer.rows(), layer.row_shift()).map_err(SolveError::Allocation)
+impl Outcomes {
+    pub fn planes(&self) -> [&Plane; 2] {
+        [&self.lost, &self.not_won]
+    }
+
+    pub fn planes_mut(&mut self) -> [&mut Plane; 2] {
+        [&mut self.lost, &mut self.not_won]
+    }
 }

@@ -1,14 +1,12 @@
-//! `Pre(X)`, the positions with a slide or flight into X, a whole row at a time.
-
-use rayon::prelude::*;
+//! `Pre(X)`, the positions with a slide or flight into X, a whole tile of rows at a time.
 
 use super::SolveError;
-use super::links::Links;
-use super::rows::{Rows, update};
+use super::links::{Action, Linker, Reader};
+use super::rows::{Rows, Tile, update};
 use super::shots::Exceptions;
 use crate::game::FEWEST_COWS;
 use crate::index::Stage;
-use crate::kernel::{Mills, Plane, RowBuffer};
+use crate::kernel::{Buffer, Link, Mills, Plane, Target};
 
 /// Something for the positions in which the mover slides, and for those in which the mover flies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,10 +23,12 @@ impl ByGait<bool> {
     }
 }
 
+/// The links of each tile.
+type Links = Vec<Box<[Link]>>;
+
 /// The moves of one layer.
 pub(super) struct Pre<'a> {
     rows: &'a Rows,
-    stage: Stage,
     slides: Links,
     flights: Option<Flights>,
 }
@@ -45,30 +45,19 @@ struct Flights {
 }
 
 impl<'a> Pre<'a> {
-    pub fn has_flights(rows: &Rows) -> bool {
-        rows.rules.options().flying
-            && Stage::moving(rows.cows()).movers(&rows.rules).contains(&FEWEST_COWS)
-    }
-
-    pub fn new(rows: &'a Rows, lifts: Option<Links>) -> Result<Pre<'a>, SolveError> {
-        let flights = |lifts| -> Result<Flights, SolveError> {
-            let below = Rows::new(rows.kernel, &rows.rules, rows.cows() - 1);
-            Ok(Flights {
-                lifts,
-                drops: Links::drops(&below),
-                once: below.plane()?,
-                twice: below.plane()?,
-                below,
-            })
-        };
-        let (stage, slides) = (Stage::moving(rows.cows()), Links::slides(rows));
-        Ok(Pre { rows, stage, slides, flights: lifts.map(flights).transpose()? })
+    pub fn new(rows: &'a Rows) -> Result<Pre<'a>, SolveError> {
+        let has_flights = Stage::moving(rows.cows())
+            .movers(&rows.rules)
+            .any(|cows| rows.board.flies(cows.into()));
+        let flights = has_flights.then(|| Flights::new(rows)).transpose()?;
+        Ok(Pre { rows, slides: Linker::all(rows, Action::Slide), flights })
     }
 
     /// The rows that a sweep reads.
     pub fn reads(&self) -> ByGait<usize> {
-        let flights = |flights: &Flights| flights.drops.len() + 2 * flights.lifts.len();
-        ByGait { sliding: self.slides.len(), flying: self.flights.as_ref().map_or(0, flights) }
+        let count = |links: &Links| links.iter().map(|tile| tile.len()).sum::<usize>();
+        let flights = |flights: &Flights| count(&flights.drops) + 2 * count(&flights.lifts);
+        ByGait { sliding: count(&self.slides), flying: self.flights.as_ref().map_or(0, flights) }
     }
 
     /// Readies a sweep for the positions of these `gaits` with a move into `target`: one that
@@ -82,7 +71,7 @@ impl<'a> Pre<'a> {
         if let Some(flights) = self.flights.as_mut().filter(|_| gaits.flying) {
             flights.count_drops(target, mills);
         }
-        let (rows, movers) = (self.rows, self.stage.movers(&self.rows.rules));
+        let (rows, movers) = (self.rows, Stage::moving(self.rows.cows()).movers(&self.rows.rules));
         let flies = |cows: u8| rows.board.flies(cows.into());
         let in_scope =
             |cows| movers.contains(&cows) && if flies(cows) { gaits.flying } else { gaits.sliding };
@@ -100,30 +89,32 @@ impl<'a> Pre<'a> {
 }
 
 impl Flights {
+    fn new(rows: &Rows) -> Result<Flights, SolveError> {
+        let below = rows.with_cows(rows.cows() - 1);
+        // Not from the pool, which would hold on to them through the largest layers.
+        let plane = || {
+            Plane::new(below.layer.rows(), below.layer.row_shift()).map_err(SolveError::Allocation)
+        };
+        let (lifts, drops) = (Linker::all(rows, Action::Lift), Linker::all(&below, Action::Drop));
+        Ok(Flights { lifts, drops, once: plane()?, twice: plane()?, below })
+    }
+
     fn count_drops(&mut self, target: &Plane, mills: Mills) {
-        let (below, drops) = (&self.below, &self.drops);
-        let scratch_shift = (below.cows() + 1).max(below.layer.row_shift());
-        let state =
-            || (Exceptions::with_victim(below, 0), below.buffer(), RowBuffer::new(scratch_shift));
-        let chunks = self
-            .once
-            .par_chunks_mut(below.chunk_words())
-            .zip(self.twice.par_chunks_mut(below.chunk_words()));
-        chunks.enumerate().for_each_init(
+        let Flights { below, drops, once, twice, .. } = self;
+        let state = || (Reader::new(below, Action::Drop), Exceptions::with_victim(below, 0));
+        below.for_each_tile(
+            [once, twice],
             state,
-            |(with_victim, reached, scratch), (chunk, (once, twice))| {
+            #[inline(always)]
+            |(reader, with_victim), tile, [once, twice]| {
                 once.fill(0);
                 twice.fill(0);
-                let pairs =
-                    once.chunks_mut(below.row_words()).zip(twice.chunks_mut(below.row_words()));
-                below.kernel.enter(
-                    #[inline(always)]
-                    |kernel| {
-                        for (row, (once, twice)) in (below.first_row_of(chunk)..).zip(pairs) {
-                            let gather = drops.of(row, target, mills, with_victim.of(row));
-                            kernel.gather_counting([once, twice], &gather, [reached, scratch]);
-                        }
-                    },
+                reader.gather(
+                    Target { once, twice: Some(twice) },
+                    &drops[tile.number],
+                    target,
+                    mills,
+                    with_victim.of(tile),
                 );
             },
         );
@@ -138,67 +129,89 @@ pub(super) struct Sweep<'a> {
     target: &'a Plane,
     mills: Mills,
     /// The colourings that the sweep is about. What it gives for the others is arbitrary.
-    pub scope: RowBuffer,
+    pub scope: Buffer,
     /// The colourings with three 0 bits.
-    flyers: RowBuffer,
+    flyers: Buffer,
 }
 
 /// One thread's room for a sweep.
 pub(super) struct Workspace<'a> {
+    reader: Reader<'a>,
     with_victim: Exceptions<'a>,
-    reached: RowBuffer,
-    flown: RowBuffer,
-    standing: RowBuffer,
-    scratch: RowBuffer,
+    reached: Buffer,
+    flown: Buffer,
 }
 
 impl<'a> Sweep<'a> {
     pub fn workspace(&self) -> Workspace<'a> {
-        let [reached, flown, standing, scratch] = std::array::from_fn(|_| self.rows.buffer());
-        Workspace {
-            with_victim: Exceptions::with_victim(self.rows, 0),
-            reached,
-            flown,
-            standing,
-            scratch,
-        }
+        let rows = self.rows;
+        let (reader, with_victim) =
+            (Reader::new(rows, Action::Slide), Exceptions::with_victim(rows, 0));
+        Workspace { reader, with_victim, reached: rows.tile_buffer(), flown: rows.tile_buffer() }
     }
 
-    /// The positions of `row` that have a move into the target.
+    /// The positions of `tile` that have a move into the target.
     #[inline(always)]
-    pub fn row<'w>(&self, row: usize, workspace: &'w mut Workspace<'_>) -> &'w [u64] {
-        let Workspace { with_victim, reached, flown, standing, scratch } = workspace;
-        let (kernel, with_victim) = (self.rows.kernel, with_victim.of(row));
+    pub fn of<'w>(&self, tile: &Tile, workspace: &'w mut Workspace<'_>) -> &'w [u64] {
+        let Workspace { reader, with_victim, reached, flown } = workspace;
+        let (reached, flown, with_victim) =
+            (&mut reached[..tile.words()], &mut flown[..tile.words()], with_victim.of(tile));
         reached.fill(0);
         if let Some(slides) = self.slides {
-            kernel.gather(reached, &slides.of(row, self.target, self.mills, with_victim), scratch);
+            reader.gather(
+                Target::once(reached),
+                &slides[tile.number],
+                self.target,
+                self.mills,
+                with_victim,
+            );
         }
         if let Some(Flights { lifts, once, twice, .. }) = self.flights {
             // Dropping a cow back on its own point is no flight. Where that reaches the target,
             // it takes a second drop that does.
-            self.standing_still(row, with_victim, standing);
             flown.fill(0);
-            kernel.gather(flown, &lifts.of(row, once, Mills::Outside, with_victim), scratch);
-            update(flown, [standing], |flown, [standing]| flown & !standing);
-            kernel.gather(flown, &lifts.of(row, twice, Mills::Outside, with_victim), scratch);
+            reader.gather(
+                Target::once(flown),
+                &lifts[tile.number],
+                once,
+                Mills::Outside,
+                with_victim,
+            );
+            self.clear_where_standing_reaches(tile, with_victim, flown);
+            reader.gather(
+                Target::once(flown),
+                &lifts[tile.number],
+                twice,
+                Mills::Outside,
+                with_victim,
+            );
             update(reached, [flown, &self.flyers], |slid, [flown, flyers]| {
                 slid & !flyers | flown & flyers
             });
         }
-        kernel.reverse(reached, self.rows.cows());
+        self.rows.kernel.reverse(reached, self.rows.cows());
         reached
     }
 
-    /// Where a flyer who put a cow back on its own point would reach the target.
+    /// Clears the flyers who would reach the target by putting a cow back on its own point. That
+    /// shoots if their three cows stand in a mill.
     #[inline(always)]
-    fn standing_still(&self, row: usize, with_victim: &[u64], standing: &mut [u64]) {
-        let (occupied, target) = (self.rows.occupied[row], self.target.row(row));
-        let quiet = if self.mills == Mills::Outside { u64::MAX } else { 0 };
-        update(standing, [target], |_, [target]| target & quiet);
-        for mill in self.rows.board.mills(occupied) {
-            let colouring = self.rows.kernel.extract(!mill, occupied) as usize;
-            let word = colouring / 64;
-            standing[word] ^= target[word] & with_victim[word] & 1 << (colouring % 64);
+    fn clear_where_standing_reaches(&self, tile: &Tile, with_victim: &[u64], flown: &mut [u64]) {
+        let (rows, target) = (self.rows, tile.of(self.target));
+        let mut shooting = Vec::new();
+        for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
+            for mill in rows.board.mills(occupied) {
+                let bit =
+                    index << rows.layer.row_shift() | rows.kernel.extract(!mill, occupied) as usize;
+                let word = bit / 64;
+                shooting
+                    .push((word, flown[word] & target[word] & with_victim[word] & 1 << (bit % 64)));
+            }
         }
+        // Treat them all as quiet, and then turn those that shoot the other way.
+        if self.mills == Mills::Outside {
+            update(flown, [target], |flown, [target]| flown & !target);
+        }
+        shooting.into_iter().for_each(|(word, bit)| flown[word] ^= bit);
     }
 }

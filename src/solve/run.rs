@@ -11,7 +11,7 @@ use super::tables::{count_levels, count_outcomes, load_outcomes, write_depths, w
 use super::{Job, Plan, Room, SolveError, Step, moving, placing};
 use crate::game::Plies;
 use crate::index::Stage;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, PlanePool};
 use crate::store::{Content, Count, Digest, Folder, FolderLock, Table, TableError, TableWriter};
 
 /// What a solve tells whoever is watching.
@@ -65,43 +65,46 @@ impl Solver<'_> {
 
     fn carry_out(&self, plan: &Plan) -> Result<(), SolveError> {
         let remaining: Vec<&Step> = plan.remaining().collect();
-        let mut carried = None;
+        let rules = self.folder.rules();
+let stages = remaining.iter().flat_map(|step| step.reads(rules).chain([step.stage]));
+let pool = PlanePool::new(stages.map(|stage| stage.layer(rules).bits()).max().unwrap_or(0));
+let mut carried = None;
         self.remove_scratch(plan.steps.iter().map(|step| step.stage), &remaining)?;
         for (index, step) in remaining.iter().enumerate() {
             (self.watch)(Event::Started(step));
-            carried = self.take_step(step, carried)?;
-            self.remove_scratch(step.reads(self.folder.rules()), &remaining[index + 1..])?;
+            carried = self.take_step(step, &Rows::new(self.kernel, rules, step.stage.cows, &pool), carried)?;
+            self.remove_scratch(step.reads(rules), &remaining[index + 1..])?;
             (self.watch)(Event::Finished(step));
         }
         Ok(())
     }
 
-    fn take_step(&self, step: &Step, carried: Carried) -> Result<Carried, SolveError> {
+    fn take_step(&self, step: &Step, rows: &Rows, carried: Carried) -> Result<Carried, SolveError> {
         let (rules, stage) = (self.folder.rules(), step.stage);
-        let rows = Rows::new(self.kernel, rules, stage.cows);
+        
         let after_shot = step.after_shot(rules);
         let after_shot = match carried.filter(|(held, _)| Some(*held) == after_shot) {
             Some((_, outcomes)) => Some(outcomes),
-            None => after_shot.map(|stage| self.load(stage)).transpose()?,
+            None => after_shot.map(|stage| self.load(stage, rows)).transpose()?,
         };
 
         if let Some(next) = step.after_quiet() {
-            let after_quiet = self.load(next)?;
-            let outcomes = placing::solve(&rows, stage, after_shot, &after_quiet)?;
-            self.save_outcomes(step, &rows, &outcomes, count_outcomes(&rows, stage, &outcomes))?;
+            let after_quiet = self.load(next, rows)?;
+            let outcomes = placing::solve(rows, stage, after_shot, &after_quiet)?;
+            self.save_outcomes(step, rows, &outcomes, count_outcomes(rows, stage, &outcomes))?;
             return Ok(Some((next, after_quiet)));
         }
 
         let journal = Journal::create(self.folder.path())?;
         let on_level = |depth| (self.watch)(Event::Level(depth));
-        let (outcomes, levels) = moving::solve(&rows, after_shot, &journal, on_level)?;
-        let counts = count_levels(&rows, stage, &levels);
+        let (outcomes, depths) = moving::solve(rows, after_shot, &journal, on_level)?;
+        let counts = count_levels(rows, stage, &depths.levels);
         let totals =
             counts.iter().map(|count| Count::new(stage, count.mover, count.wins, count.losses));
-        self.save_outcomes(step, &rows, &outcomes, totals.collect())?;
+        self.save_outcomes(step, rows, &outcomes, totals.collect())?;
         if step.writes.contains(&Content::PliesToShot) {
             let mut writer = TableWriter::create(self.folder, Content::PliesToShot.of(stage))?;
-            write_depths(&mut writer, &rows, &journal, &levels)?;
+            write_depths(&mut writer, rows, &journal, &depths)?;
             let digest = writer.digest();
             writer.finish(digest, counts)?;
         }
@@ -131,7 +134,7 @@ impl Solver<'_> {
         Ok(())
     }
 
-    fn load(&self, stage: Stage) -> Result<Outcomes, SolveError> {
+    fn load(&self, stage: Stage, rows: &Rows) -> Result<Outcomes, SolveError> {
         let table = match self.folder.open(Content::Outcomes.of(stage))? {
             Some(table) => Some(table),
             None => self.folder.open(Content::Scratch.of(stage))?,
@@ -139,7 +142,7 @@ impl Solver<'_> {
         let path = self.folder.path_of(Content::Outcomes.of(stage));
         let table =
             table.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))?;
-        load_outcomes(&table, stage.layer(self.folder.rules()))
+        load_outcomes(&table, &rows.with_cows(stage.cows))
     }
 
     /// Removes the scratch tables of those `stages` that no step `to_come` reads.

@@ -2,20 +2,62 @@
 //!
 //! These rows are seen from the player who is shot at, whose cows are the 1 bits.
 
-use super::links::Links;
-use super::rows::{Rows, update};
+use super::SolveError;
+use super::links::{Action, Linker, Reader};
+use super::planes::Outcomes;
+use super::rows::{Rows, Tile, update};
 use crate::game::FEWEST_COWS;
 use crate::index::Slots;
-use crate::kernel::{Kernel, Mills, Plane, RowBuffer, truth};
+use crate::kernel::{Buffer, Mills, Target, truth};
 
-/// A truth table that is 1 except at some colourings in which every opposing cow is in a mill.
+/// The positions of a layer in which some shot leads into each of the sets `below`. A shot that
+/// ends the game leads into both.
+pub(super) fn best_shots(
+    rows: &Rows,
+    victim_hand: u8,
+    mut below: Option<&mut Outcomes>,
+) -> Result<Outcomes, SolveError> {
+    let is_padded = rows.cows() <= rows.layer.below().row_shift();
+    for plane in below.iter_mut().filter(|_| is_padded).flat_map(|below| below.planes_mut()) {
+        plane
+            .chunks_mut(rows.row_words())
+            .for_each(|row| truth::fill_padding(row, rows.cows() - 1));
+    }
+    let (below, mut shots) =
+        (below.as_deref(), Outcomes { lost: rows.plane()?, not_won: rows.plane()? });
+    let last_cows = rows.by_weight(|cows| cows + victim_hand == FEWEST_COWS);
+    let state = || {
+        (
+            Linker::new(rows, Action::Shot),
+            Reader::new(rows, Action::Shot),
+            Exceptions::protecting(rows, victim_hand),
+        )
+    };
+
+    rows.for_each_tile(
+        shots.planes_mut(),
+        state,
+        #[inline(always)]
+        |(linker, reader, protecting), tile, mut sets| {
+            sets.iter_mut().for_each(|set| update(set, [&last_cows], |_, [ends]| ends));
+            let Some(below) = below else { return };
+            let (links, protecting) = (linker.of(tile), protecting.of(tile));
+            for (set, below) in sets.into_iter().zip(below.planes()) {
+                reader.gather(Target::once(set), links, below, Mills::Outside, protecting);
+            }
+        },
+    );
+    Ok(shots)
+}
+
+/// A tile that is 1 except at some colourings in which every opposing cow is in a mill.
 pub(super) struct Exceptions<'a> {
     rows: &'a Rows,
     /// Bit k is set if having k cows on the board, all in mills, is an exception.
     herds: u32,
-    table: RowBuffer,
-    /// Every union of the current row's mills.
-    unions: Vec<u32>,
+    table: Buffer,
+    /// The bit of every union of mills in the current tile.
+    unions: Vec<usize>,
 }
 
 impl<'a> Exceptions<'a> {
@@ -35,87 +77,44 @@ impl<'a> Exceptions<'a> {
             .filter(|&cows| rows.board.exposed(cows, hand) == exposed)
             .map(|cows| 1 << cows)
             .sum();
-        let mut table = rows.buffer();
+        let mut table = rows.tile_buffer();
         table.fill(u64::MAX);
         Exceptions { rows, herds, table, unions: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn of(&mut self, row: usize) -> &[u64] {
+    pub fn of(&mut self, tile: &Tile) -> &[u64] {
         if self.herds != 0 {
-            self.rebuild(self.rows.kernel, self.rows.occupied[row]);
+            let table = &mut self.table[..];
+            self.unions.drain(..).for_each(|bit| table[bit / 64] = u64::MAX);
+            for (index, &occupied) in self.rows.occupied[tile.rows.clone()].iter().enumerate() {
+                self.clear_exceptions(index << self.rows.layer.row_shift(), occupied);
+            }
         }
         &self.table
     }
 
+    /// They are the unions of the row's mills, and so are few.
     #[inline(always)]
-    fn rebuild(&mut self, kernel: Kernel, occupied: Slots) {
+    fn clear_exceptions(&mut self, row_start: usize, occupied: Slots) {
         let (table, unions) = (&mut self.table[..], &mut self.unions);
-        unions.drain(..).for_each(|union| table[union as usize / 64] = u64::MAX);
+        let first = unions.len();
         // Clearing each union as it is found keeps it from being listed twice.
-        unions.push(0);
-        table[0] &= !1;
+        unions.push(row_start);
+        table[row_start / 64] &= !1;
         for mill in self.rows.board.mills(occupied) {
-            let mill = kernel.extract(mill, occupied);
-            for known in 0..unions.len() {
+            let mill = self.rows.kernel.extract(mill, occupied) as usize;
+            for known in first..unions.len() {
                 let union = unions[known] | mill;
-                let (word, bit) = (&mut table[union as usize / 64], 1 << (union % 64));
-                if *word & bit != 0 {
-                    *word &= !bit;
+                if table[union / 64] >> (union % 64) & 1 == 1 {
+                    table[union / 64] &= !(1 << (union % 64));
                     unions.push(union);
                 }
             }
         }
-        for &union in unions.iter() {
-            table[union as usize / 64] |=
-                u64::from(!self.herds >> union.count_ones() & 1) << (union % 64);
+        for &union in &unions[first..] {
+            table[union / 64] |=
+                u64::from(!self.herds >> (union - row_start).count_ones() & 1) << (union % 64);
         }
-    }
-}
-
-/// The shots of one layer.
-pub(super) struct Shots<'a> {
-    rows: &'a Rows,
-    links: Links,
-    victim_hand: u8,
-}
-
-impl<'a> Shots<'a> {
-    pub fn new(rows: &'a Rows, victim_hand: u8) -> Shots<'a> {
-        Shots { rows, links: Links::shots(rows), victim_hand }
-    }
-
-    /// Fills `shots` with the positions in which some shot leads into `below`, or ends the game.
-    /// Every set that is gathered includes the lost positions, and a finished game is one.
-    pub fn leading_into(&self, mut below: Option<Plane>, shots: &mut Plane) -> Option<Plane> {
-        let rows = self.rows;
-        if let Some(below) =
-            below.as_mut().filter(|_| rows.cows() <= rows.layer.below().row_shift())
-        {
-            let row_words = below.row_words();
-            below.chunks_mut(row_words).for_each(|row| truth::fill_padding(row, rows.cows() - 1));
-        }
-        let last_cows = rows.by_weight(|cows| cows + self.victim_hand == FEWEST_COWS);
-        let state = || (Exceptions::protecting(rows, self.victim_hand), rows.buffer());
-        rows.for_each(
-            shots,
-            state,
-            #[inline(always)]
-            |(protecting, scratch), row, words| {
-                update(words, [&last_cows], |_, [ends]| ends);
-                if let Some(below) = &below {
-                    rows.kernel.gather(
-                        words,
-                        &self.links.of(row, below, Mills::Outside, protecting.of(row)),
-                        scratch,
-                    );
-                }
-            },
-        );
-        below
-    }
-
-    pub fn into_lifts(self) -> Links {
-        self.links.into_lifts()
     }
 }

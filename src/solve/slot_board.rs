@@ -52,14 +52,6 @@ impl SlotBoard {
         self.neighbours[slot % 32]
     }
 
-    /// Every slide, from an occupied slot to an empty one.
-    #[inline(always)]
-    pub fn slides(&self, occupied: Slots) -> impl Iterator<Item = (usize, usize)> {
-        members(occupied).flat_map(move |from| {
-            members(self.neighbours(from) & !occupied).map(move |to| (from, to))
-        })
-    }
-
     /// Whether a player with an empty hand and this many cows flies.
     #[inline(always)]
     pub fn flies(&self, cows: u32) -> bool {

@@ -7,7 +7,7 @@ use super::marks::Marks;
 use super::rows::Rows;
 use super::shots::Exceptions;
 use crate::game::FullBoard;
-use crate::index::{Stage, members};
+use crate::index::{Slots, Stage, members};
 use crate::kernel::{Plane, truth};
 
 /// Which plies a stuck position lacks.
@@ -25,47 +25,81 @@ pub(super) fn mark_stuck(rows: &Rows, lacking: Lacking, wanted: &Plane, marks: &
     }
     let movers = Stage::moving(rows.cows()).movers(&rows.rules);
     let sliders = rows.by_weight(|cows| movers.contains(&cows) && !rows.board.flies(cows.into()));
-    let last_word = (1 << (rows.cows() - 6)) - 1;
-
-    marks.add_by_row(
+    let state = || Exceptions::with_victim(rows, 0);
+    marks.add_by_tile(
         rows,
-        || Exceptions::with_victim(rows, 0),
+        state,
         #[inline(always)]
-        |with_victim, row, words| {
-            let occupied = rows.occupied[row];
-            // The cows with a slide that counts whatever the colours, and the slides that may shoot.
-            let (mut free, mut closing) = (0_u32, ArrayVec::<_, 40>::new());
-            for (from, to) in rows.board.slides(occupied) {
-                let (cow, staying) = (variable_of(1 << from, occupied), occupied & !(1 << from));
-                if lacking == Lacking::QuietPly && rows.board.completes_mill(staying, to) {
-                    closing.push((cow, mills(rows, occupied, staying, to)));
-                } else {
-                    free |= 1 << cow;
-                }
+        |with_victim, tile, marks| {
+            let length = rows.row_words();
+            let sets = tile.of(wanted).chunks(length).zip(with_victim.of(tile).chunks(length));
+            let mut found = 0;
+            for ((row, marks), (wanted, with_victim)) in
+                tile.rows.clone().zip(marks.chunks_mut(length)).zip(sets)
+            {
+                visit_stuck(
+                    rows,
+                    lacking,
+                    rows.occupied[row],
+                    with_victim,
+                    #[inline(always)]
+                    |index, stuck| {
+                        if stuck & sliders[index] != 0 {
+                            marks[index] |= stuck & sliders[index] & wanted[index];
+                            found |= marks[index];
+                        }
+                    },
+                );
             }
-            closing.retain(|(cow, _)| free >> *cow & 1 == 0);
-            let with_victim = if closing.is_empty() { &[] } else { with_victim.of(row) };
-            let free_within = members(free % 64).fold(0, |any, cow| any | truth::word(cow));
-
-            // Only the words in which no free cow is the mover's need a look.
-            let (others, mut index, mut found) = (last_word & !(free as usize >> 6), 0, 0);
-            loop {
-                let movers = |cow: u8| truth::word_at(cow.into(), index);
-                let mut stuck = sliders[index] & !free_within;
-                for (cow, pairs) in &closing {
-                    let closes = pairs.iter().fold(0, |any, &[a, b]| any | movers(a) & movers(b));
-                    stuck &= !movers(*cow) | closes & with_victim[last_word - index].reverse_bits();
-                }
-                if stuck != 0 {
-                    stuck &= wanted.row(row)[index];
-                    words[index] |= stuck;
-                    found |= stuck;
-                }
-                index = index.wrapping_sub(others) & others;
-                if index == 0 {
-                    return found != 0;
-                }
-            }
+            found != 0
         },
     );
+}
+
+/// Visits the words of a row that can hold a colouring without such a slide, with those colourings.
+#[inline(always)]
+fn visit_stuck(
+    rows: &Rows,
+    lacking: Lacking,
+    occupied: Slots,
+    with_victim: &[u64],
+    mut visit: impl FnMut(usize, u64),
+) {
+    // A free cow has a slide that counts whatever the colours. The other slides may shoot.
+    let may_shoot = |from: usize, to| {
+        lacking == Lacking::QuietPly && rows.board.completes_mill(occupied & !(1 << from), to)
+    };
+    let mut free = 0;
+    for from in members(occupied) {
+        let slides = members(rows.board.neighbours(from) & !occupied);
+        free |=
+            Slots::from(slides.fold(false, |is_free, to| is_free | !may_shoot(from, to))) << from;
+    }
+    let mut closing = ArrayVec::<_, 40>::new();
+    for from in members(occupied & !free) {
+        for to in members(rows.board.neighbours(from) & !occupied) {
+            closing.push((
+                variable_of(1 << from, occupied),
+                mills(rows, occupied, occupied & !(1 << from), to),
+            ));
+        }
+    }
+
+    // No free cow may be the mover's, which leaves few words.
+    let (free, last_word) = (rows.kernel.extract(free, occupied), (1 << (rows.cows() - 6)) - 1);
+    let free_within = members(free % 64).fold(0, |any, cow| any | truth::word(cow));
+    let mut index = 0;
+    loop {
+        let movers = |cow: u8| truth::word_at(cow.into(), index);
+        let mut stuck = !free_within;
+        for (cow, pairs) in &closing {
+            let closes = pairs.iter().fold(0, |any, &[a, b]| any | movers(a) & movers(b));
+            stuck &= !movers(*cow) | closes & with_victim[last_word - index].reverse_bits();
+        }
+        visit(index, stuck);
+        index = truth::next_within(index, last_word & !(free as usize >> 6));
+        if index == 0 {
+            return;
+        }
+    }
 }

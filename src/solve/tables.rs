@@ -4,18 +4,18 @@ use rayon::prelude::*;
 
 use super::SolveError;
 use super::census::Census;
-use super::journal::{Journal, Level};
-use super::planes::{Outcomes, empty_plane};
+use super::journal::{Depths, Journal, Level};
+use super::planes::Outcomes;
 use super::rows::{Rows, update};
 use crate::game::Outcome;
-use crate::index::{Layer, Stage, members};
+use crate::index::{Stage, members};
 use crate::store::{
     BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Table, TableError,
     TableWriter,
 };
 
-pub(super) fn load_outcomes(table: &Table, layer: &Layer) -> Result<Outcomes, SolveError> {
-    let mut outcomes = Outcomes { lost: empty_plane(layer)?, not_won: empty_plane(layer)? };
+pub(super) fn load_outcomes(table: &Table, rows: &Rows) -> Result<Outcomes, SolveError> {
+    let mut outcomes = Outcomes { lost: rows.plane()?, not_won: rows.plane()? };
     let blocks =
         outcomes.lost.par_chunks_mut(BLOCK_WORDS).zip(outcomes.not_won.par_chunks_mut(BLOCK_WORDS));
     blocks.enumerate().try_for_each(|(number, (lost, not_won))| {
@@ -38,17 +38,12 @@ pub(super) fn write_outcomes(
         || (),
         |(), _, blocks| {
             let encode = |number: usize| {
-                let words =
-                    number * BLOCK_WORDS..outcomes.lost.len().min((number + 1) * BLOCK_WORDS);
-                let mut block = OutcomeBlock::new();
-                let (won, lost) = block.planes_mut();
-                update(
-                    &mut won[..words.len()],
-                    [&outcomes.not_won[words.clone()]],
-                    |_, [not_won]| !not_won,
-                );
-                lost[..words.len()].copy_from_slice(&outcomes.lost[words]);
-                block.encode()
+            let mut block = OutcomeBlock::new();
+            let (won, lost) = block.planes_mut();
+            let sets = outcomes.planes().map(|plane| block_of(plane, number));
+            lost[..sets[0].len()].copy_from_slice(sets[0]);
+            update(&mut won[..sets[1].len()], [sets[1]], |_, [not_won]| !not_won);
+                block.encode(rows.layer)
             };
             Ok(blocks.map(encode).collect())
         },
@@ -60,13 +55,13 @@ pub(super) fn write_depths(
     writer: &mut TableWriter,
     rows: &Rows,
     journal: &Journal,
-    levels: &[Level],
+    depths: &Depths,
 ) -> Result<(), TableError> {
     let state =
         || (vec![0_u64; rows.chunk_words()], vec![0_u16; 64 * rows.chunk_words()], Vec::new());
     write_chunks(writer, rows, state, |(listed, codes, buffer), chunk, blocks| {
         listed.fill(0);
-        for level in levels {
+        for level in &depths.levels {
             let (Some(lists), code) = (&level.lists, DepthBlock::code(level.outcome, level.depth))
             else {
                 continue;
@@ -76,20 +71,23 @@ pub(super) fn write_depths(
                 codes[offset as usize] = code;
             })?;
         }
-        let encode = |(listed, codes): (&[u64], &[u16])| {
+        let encode = |(number, (listed, codes)): (usize, (&[u64], &[u16]))| {
             let mut in_order = Vec::new();
             for (&word, codes) in listed.iter().zip(codes.as_chunks::<64>().0) {
                 in_order.extend(members(word).map(|bit| codes[bit % 64]));
             }
-            DepthBlock::new(listed.into(), in_order).encode()
+            DepthBlock::new(block_of(&depths.second, number), listed, in_order).encode(rows.layer)
         };
-        Ok(listed
-            .chunks(BLOCK_WORDS)
-            .zip(codes.chunks(BLOCK_BITS))
-            .take(blocks.len())
+        Ok(blocks
+            .zip(listed.chunks(BLOCK_WORDS).zip(codes.chunks(BLOCK_BITS)))
             .map(encode)
             .collect())
     })
+}
+
+/// The last block of a plane may be short.
+fn block_of(plane: &[u64], number: usize) -> &[u64] {
+    &plane[number * BLOCK_WORDS..plane.len().min((number + 1) * BLOCK_WORDS)]
 }
 
 /// Encodes chunks in parallel, each given its number and its blocks, and writes them in order.

@@ -1,27 +1,54 @@
 //! A block of depths, and its compression.
 
-use super::{BLOCK_BITS, BLOCK_WORDS, zstd_frame};
+use super::{BLOCK_WORDS, regroup, zstd_frame};
 use crate::game::{Outcome, Plies};
+use crate::index::Layer;
 
-/// Depths of the positions that are not the usual win in 1 or loss in 2.
-#[derive(Clone)]
-pub(crate) struct DepthBlock {
-    /// The positions that have a code.
-    listed: Box<[u64]>,
-    /// How many of them come before each word.
-    ranks: Box<[u32]>,
-    /// Their codes, in order.
-    codes: Vec<u16>,
-}
-
+/// Stands for a code that does not fit a byte. Those follow the bytes, in order.
 const ESCAPE: u8 = u8::MAX;
 
+/// How a depth is stored. Nine depths in ten are in the first two tiers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tier {
+    /// A win in 1 or a loss in 2: no bit is set. Nor is one for a draw.
+    First,
+    /// A win in 3 or a loss in 4: a bit in the first plane.
+    Second,
+    /// Any other: a bit in the second plane, and a code.
+    Listed,
+}
+
+const FIRST_CODE: u16 = 2;
+const SECOND_CODE: u16 = 4;
+
+impl Tier {
+    pub fn of(outcome: Outcome, depth: Plies) -> Tier {
+        match DepthBlock::code(outcome, depth) {
+            FIRST_CODE => Tier::First,
+            SECOND_CODE => Tier::Second,
+            _ => Tier::Listed,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct DepthBlock {
+    /// The words of the second tier's plane, then those of the listed positions'.
+    planes: Box<[u64]>,
+    /// The codes of the listed positions, in order.
+    codes: Vec<u16>,
+    /// How many positions are listed before each group of eight words.
+    ranks: Vec<u32>,
+}
+
 impl DepthBlock {
-    pub fn new(listed: Box<[u64]>, codes: Vec<u16>) -> DepthBlock {
-        let ranks = listed
-            .iter()
-            .scan(0, |seen, word| Some(std::mem::replace(seen, *seen + word.count_ones())));
-        DepthBlock { ranks: ranks.collect(), listed, codes }
+    /// Planes that are short are padded with zeros.
+    #[cfg(feature = "solve")]
+    pub fn new(second: &[u64], listed: &[u64], codes: Vec<u16>) -> DepthBlock {
+        let mut planes: Box<[u64]> = vec![0; 2 * BLOCK_WORDS].into();
+        planes[..second.len()].copy_from_slice(second);
+        planes[BLOCK_WORDS..][..listed.len()].copy_from_slice(listed);
+        DepthBlock { ranks: ranks(&planes[BLOCK_WORDS..]), planes, codes }
     }
 
     /// Wins are mostly odd and losses even. Their codes coincide, which saves a bit on each.
@@ -29,53 +56,69 @@ impl DepthBlock {
         depth.0 + u16::from(outcome == Outcome::Win)
     }
 
-    /// Whether a block spells out this depth.
-    pub fn lists(outcome: Outcome, depth: Plies) -> bool {
-        DepthBlock::code(outcome, depth) != 2
-    }
-
     pub fn get(&self, bit: usize, outcome: Outcome) -> Plies {
-        let (word, mask) = (self.listed[bit / 64], 1 << (bit % 64));
-        let before = self.ranks[bit / 64];
-        let code = if word & mask == 0 {
-            2
+        let (second, listed) = self.planes.split_at(BLOCK_WORDS);
+        let (word, mask) = (bit / 64, 1 << (bit % 64));
+        let code = if listed[word] & mask != 0 {
+            let before =
+                count(&listed[word / 8 * 8..word]) + (listed[word] & (mask - 1)).count_ones();
+            self.codes[(self.ranks[word / 8] + before) as usize]
+        } else if second[word] & mask != 0 {
+            SECOND_CODE
         } else {
-            self.codes[(before + (word & (mask - 1)).count_ones()) as usize]
+            FIRST_CODE
         };
         Plies(code.saturating_sub(u16::from(outcome == Outcome::Win)))
     }
 
     pub fn hash(&self) -> u128 {
         let mut hash = xxhash_rust::xxh3::Xxh3::new();
-        hash.update(bytemuck::cast_slice(&self.listed));
+        hash.update(bytemuck::cast_slice(&self.planes));
         hash.update(bytemuck::cast_slice(&self.codes));
         hash.digest128()
     }
 
     #[cfg(feature = "solve")]
-    pub fn encode(&self) -> super::Encoded {
-        let mut short: Vec<u8> =
+    pub fn encode(&self, layer: &Layer) -> super::Encoded {
+        let mut raw: Vec<u8> =
             self.codes.iter().map(|&code| code.min(ESCAPE.into()) as u8).collect();
-        if short.contains(&ESCAPE) {
+        if raw.contains(&ESCAPE) {
             let long = self.codes.iter().filter(|&&code| code >= ESCAPE.into());
-            short.extend(long.flat_map(|code| code.to_le_bytes()));
+            raw.extend(long.flat_map(|code| code.to_le_bytes()));
         }
         let mut bytes = Vec::new();
-        zstd_frame::compress(bytemuck::cast_slice(&self.listed), 1, &mut bytes);
-        zstd_frame::compress(&short, 1, &mut bytes);
+        regroup::compress(&self.planes, layer, &mut bytes);
+        zstd_frame::compress(&raw, &mut bytes);
         super::Encoded { bytes, hash: self.hash() }
     }
 
-    pub fn decode(bytes: &[u8]) -> Option<DepthBlock> {
-        let mut listed: Box<[u64]> = vec![0; BLOCK_WORDS].into();
-        let (length, rest) = zstd_frame::decompress(bytes, bytemuck::cast_slice_mut(&mut listed))?;
-        let count = listed.iter().map(|word| word.count_ones() as usize).sum();
-        let mut raw = vec![0; 3 * count];
-        let (raw_length, _) = zstd_frame::decompress(rest, &mut raw)?;
-        let (short, long) = raw[..raw_length].split_at_checked(count)?;
-        let mut long = long.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-        let codes =
-            short.iter().map(|&code| if code == ESCAPE { long.next() } else { Some(code.into()) });
-        (length == BLOCK_BITS / 8).then_some(DepthBlock::new(listed, codes.collect::<Option<_>>()?))
+    pub fn decode(bytes: &[u8], layer: &Layer) -> Option<DepthBlock> {
+        let (planes, rest) = regroup::decompress(bytes, layer)?;
+        let ranks = ranks(&planes[BLOCK_WORDS..]);
+        let listed = *ranks.last()? as usize;
+        let mut raw = vec![0; 3 * listed];
+        let (length, _) = zstd_frame::decompress(rest, &mut raw)?;
+        let (short, long) = raw[..length].split_at_checked(listed)?;
+        let mut codes: Vec<u16> = short.iter().map(|&code| code.into()).collect();
+        if short.contains(&ESCAPE) {
+            let mut long = long.as_chunks().0.iter();
+            for code in codes.iter_mut().filter(|code| **code == u16::from(ESCAPE)) {
+                *code = u16::from_le_bytes(*long.next()?);
+            }
+        }
+        Some(DepthBlock { planes, codes, ranks })
     }
+}
+
+fn count(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}
+
+/// The bits set before each group of eight words, and last in all.
+fn ranks(plane: &[u64]) -> Vec<u32> {
+    let totals = plane.chunks(8).scan(0, |total, words| {
+        *total += count(words);
+        Some(*total)
+    });
+    std::iter::once(0).chain(totals).collect()
 }

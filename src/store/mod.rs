@@ -8,12 +8,13 @@ mod header;
 #[cfg(feature = "solve")]
 mod lock;
 mod outcome_block;
+mod regroup;
 mod table;
 #[cfg(feature = "solve")]
 mod writer;
 mod zstd_frame;
 
-pub(crate) use depth_block::DepthBlock;
+pub(crate) use depth_block::{DepthBlock, Tier};
 pub(crate) use description::{Content, Count, Description, Digest, TableId};
 pub use error::TableError;
 pub(crate) use folder::{Folder, unsolvable};

@@ -1,6 +1,7 @@
 //! A block of outcomes, and its compression.
 
-use super::{BLOCK_WORDS, zstd_frame};
+use super::BLOCK_WORDS;
+use crate::index::Layer;
 use crate::game::Outcome;
 
 /// The won plane's words, then the lost plane's.
@@ -34,15 +35,14 @@ impl OutcomeBlock {
     }
 
     #[cfg(feature = "solve")]
-    pub fn encode(&self) -> super::Encoded {
+    pub fn encode(&self, layer: &Layer) -> super::Encoded {
         let mut bytes = Vec::new();
-        zstd_frame::compress(bytemuck::cast_slice(&self.0), 1, &mut bytes);
+        super::regroup::compress(&self.0, layer, &mut bytes);
         super::Encoded { bytes, hash: self.hash() }
     }
 
-    pub fn decode(bytes: &[u8]) -> Option<OutcomeBlock> {
-        let mut block = OutcomeBlock::new();
-        let (length, _) = zstd_frame::decompress(bytes, bytemuck::cast_slice_mut(&mut block.0))?;
-        (length == 16 * BLOCK_WORDS).then_some(block)
+    pub fn decode(bytes: &[u8], layer: &Layer) -> Option<OutcomeBlock> {
+        let (planes, rest) = super::regroup::decompress(bytes, layer)?;
+        rest.is_empty().then_some(OutcomeBlock(planes))
     }
 }

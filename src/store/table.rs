@@ -8,6 +8,7 @@ use memmap2::Mmap;
 
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
 use super::{DepthBlock, Description, Folder, OutcomeBlock, TableError, TableId};
+use crate::index::Layer;
 
 /// A memory-mapped table whose header, block index and description have been checked.
 /// Each block is checked when it is read.
@@ -16,7 +17,7 @@ pub(crate) struct Table {
     bytes: Mmap,
     index: std::ops::Range<usize>,
     description: Description,
-}
+layer: &'static Layer, }
 
 /// What an error needs to say about a file.
 struct Source {
@@ -82,9 +83,7 @@ impl Table {
         Ok(Some(Table {
             source,
             index: trailer_start..trailer_start + index_bytes,
-            bytes,
-            description,
-        }))
+            bytes, description, layer: id.stage.layer(folder.rules()) }))
     }
 
     pub fn path(&self) -> &Path {
@@ -104,11 +103,11 @@ impl Table {
     }
 
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        OutcomeBlock::decode(self.checked_block(number)?).ok_or_else(|| self.undecodable(number))
+        OutcomeBlock::decode(self.checked_block(number)?, self.layer).ok_or_else(|| self.undecodable(number))
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        DepthBlock::decode(self.checked_block(number)?).ok_or_else(|| self.undecodable(number))
+        DepthBlock::decode(self.checked_block(number)?, self.layer).ok_or_else(|| self.undecodable(number))
     }
 
     /// Checks the checksum of every block.

@@ -6,11 +6,13 @@ use zstd::zstd_safe::DCtx;
 
 /// Appends `raw` to `out` as one frame.
 #[cfg(feature = "solve")]
-pub(super) fn compress(raw: &[u8], level: i32, out: &mut Vec<u8>) {
+pub(super) fn compress(raw: &[u8], out: &mut Vec<u8>) {
     use zstd::zstd_safe::{CCtx, compress_bound};
+// Higher levels take several times as long, and gain 2%.
+const LEVEL: i32 = 1;
     thread_local!(static CONTEXT: RefCell<CCtx<'static>> = RefCell::new(CCtx::create()));
     let mut frame = Vec::with_capacity(compress_bound(raw.len()));
-    let result = CONTEXT.with_borrow_mut(|context| context.compress(&mut frame, raw, level));
+    let result = CONTEXT.with_borrow_mut(|context| context.compress(&mut frame, raw, LEVEL));
     result.expect("the buffer has room for the worst case");
     out.extend(frame);
 }

@@ -7,7 +7,8 @@ use crate::game::{Outcome, Plies};
 use crate::solve::census::Census;
 use crate::solve::journal::Level;
 use crate::solve::marks::{LINE_WORDS, list_bits};
-use crate::store::{DepthBlock, TableError};
+use crate::solve::rows::update;
+use crate::store::{TableError, Tier};
 
 /// How many lines ahead to prefetch.
 const AHEAD: usize = 8;
@@ -20,21 +21,26 @@ impl Retrograde<'_> {
             Outcome::Win => (&mut self.new_wins, &mut self.outcomes.not_won),
             _ => (&mut self.new_losses, &mut self.outcomes.lost),
         };
-        let is_listed = DepthBlock::lists(outcome, depth);
+        let tier = Tier::of(outcome, depth);
+        let is_listed = tier == Tier::Listed;
         let planes = plane
             .par_chunks_mut(rows.chunk_words())
-            .zip(self.losable.par_chunks_mut(rows.chunk_words()));
+            .zip(self.losable.par_chunks_mut(rows.chunk_words()))
+            .zip(self.second.par_chunks_mut(rows.chunk_words()));
         let state = || (Vec::new(), Vec::new(), Vec::new());
 
         let chunks = marks.chunks().zip(planes).map_init(
             state,
-            |(lines, offsets, bytes), (mut marks, (plane, losable))| {
+            |(lines, offsets, bytes), (mut marks, ((plane, losable), second))| {
                 rows.kernel.enter(
                     #[inline(always)]
                     |kernel| {
                         let mut census = Census::default();
                         if !is_listed {
                             census = Census::of_chunk(rows, marks.chunk, marks.words, 0);
+                        }
+                        if tier == Tier::Second {
+                            update(second, [marks.words], |second, [new]| second | new);
                         }
                         marks.list_lines(lines);
                         marks.forget_lines();

@@ -1,0 +1,105 @@
+//! The passes that come before a link's last: trading low variables for high ones.
+
+use super::Link;
+use super::link::ByteOrder;
+use super::lookahead::Lookahead;
+use super::simd::Simd;
+use super::truth::{self, LITERALS, next_within, stride};
+use crate::index::members;
+
+/// Gives the vectors for the last pass: `row` itself if nothing has to move, or else `scratch`.
+#[inline(always)]
+pub(super) fn trade<'a, S: Simd>(
+    simd: S,
+    link: &Link,
+    row: &'a [S::Vector],
+    scratch: &'a mut [S::Vector],
+    lookahead: &mut Lookahead,
+) -> &'a [S::Vector] {
+    if link.rising == 0 && link.approach.is_none() {
+        return row;
+    }
+    let needed = (scratch.len() - 1) & !stride::<S>(link.pivot.after_trade);
+    // Where the pivot is 1 the row is never used, and may not exist: read the other half instead.
+    let mut unread = Some((row, !stride::<S>(link.pivot.in_source)));
+
+    for (low, high) in members(link.rising).zip(members(link.falling)) {
+        let pass =
+            Pass { from: unread.take(), step: 1 << high, free: needed | link.falling as usize };
+        if low >= 6 {
+            pass.run(
+                scratch,
+                lookahead,
+                #[inline(always)]
+                |a, b| simd.exchange_words(a, b, low),
+            );
+        } else {
+            let (mask, bits) = (simd.splat(!truth::word(low)), simd.splat(1 << low));
+            pass.run(
+                scratch,
+                lookahead,
+                #[inline(always)]
+                |a, b| {
+                    let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
+                    [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
+                },
+            );
+        }
+    }
+    if let Some(order) = &link.approach {
+        let shuffle = byte_shuffle(simd, order);
+        let pass = Pass { from: unread, step: needed & needed.wrapping_neg(), free: needed };
+        pass.run(
+            scratch,
+            lookahead,
+            #[inline(always)]
+            |a, b| [simd.shuffle_bytes(a, shuffle), simd.shuffle_bytes(b, shuffle)],
+        );
+    }
+    scratch
+}
+
+/// Takes the vectors whose index has no bit outside `free`, in pairs `step` apart.
+struct Pass<'a, V> {
+    /// A row and a mask for its indices, or `None` to work in place.
+    from: Option<(&'a [V], usize)>,
+    step: usize,
+    free: usize,
+}
+
+impl<V: Copy> Pass<'_, V> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn run(self, scratch: &mut [V], lookahead: &mut Lookahead, change: impl Fn(V, V) -> [V; 2]) {
+        let (written, reach) = (scratch.as_mut_ptr(), self.free | self.step);
+        let (read, length, mask) = match self.from {
+            Some((row, mask)) => (row.as_ptr(), row.len(), mask),
+            None => (written.cast_const(), scratch.len(), usize::MAX),
+        };
+        assert!(reach < scratch.len() && reach & mask < length);
+        let mut first = 0;
+        loop {
+            lookahead.step();
+            let second = first | self.step;
+            // SAFETY: neither index has a bit outside `reach`, which is in bounds as asserted.
+            unsafe {
+                [*written.add(first), *written.add(second)] =
+                    change(*read.add(first & mask), *read.add(second & mask));
+            }
+            first = next_within(first, self.free & !self.step);
+            if first == 0 {
+                return;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn byte_shuffle<S: Simd>(simd: S, order: &ByteOrder) -> S::Shuffle {
+    let mut sources = simd.splat(0);
+    for (variable, &bit) in (3..S::VARIABLES).zip(order) {
+        sources =
+            simd.or(sources, simd.and(LITERALS[variable][1].load::<S>(), simd.splat_byte(bit)));
+    }
+    simd.shuffle(sources)
+}

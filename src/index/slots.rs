@@ -52,6 +52,7 @@ pub(crate) struct SlotMap {
     points: Vec<Point>,
     from_points: BitMap,
     images: Vec<BitMap>,
+    below_images: [[Slots; 32]; 16],
     /// `composed[first][second]` does one and then the other.
     composed: [[SymmetryId; 16]; 16],
 }
@@ -84,7 +85,11 @@ impl SlotMap {
             }
         }
         let images = maps.iter().map(|map| BitMap::new(map)).collect();
-        SlotMap { from_points: BitMap::new(&slot_of), points, images, composed }
+        let below = |symmetry: usize, slot: usize| Some((1 << maps.get(symmetry)?.get(slot)?) - 1);
+        let below_images = std::array::from_fn(|symmetry| {
+            std::array::from_fn(|slot| below(symmetry, slot).unwrap_or(0))
+        });
+        SlotMap { from_points: BitMap::new(&slot_of), points, images, below_images, composed }
     }
 
     /// The set of every slot.
@@ -108,6 +113,12 @@ impl SlotMap {
     #[inline(always)]
     pub fn image(&self, symmetry: SymmetryId, slots: Slots) -> Slots {
         self.images[usize::from(symmetry)].apply(slots)
+    }
+
+    /// For each slot, all the slots below its image.
+    #[inline(always)]
+    pub fn slots_below_images(&self, symmetry: SymmetryId) -> &[Slots; 32] {
+        &self.below_images[usize::from(symmetry % 16)]
     }
 
     #[inline(always)]

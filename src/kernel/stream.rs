@@ -70,26 +70,26 @@ impl<S: Simd> Stream<'_, S> {
             (0, if link.colour { stride::<S>(link.pivot.in_target) } else { 0 });
         assert!((to | write_step | flipped as usize) < once.len() && counting.len() == once.len());
         assert!(twice.as_ref().is_none_or(|twice| twice.len() == once.len()));
+        let (source, counting) = (source.as_ptr(), counting.as_ptr());
         let (once, twice) = (once.as_mut_ptr(), twice.map(<[_]>::as_mut_ptr));
 
         let mut count = 0_u32;
         loop {
             self.lookahead.step();
-            let pair = [(from, to), (from | read_step, to | write_step)];
+            let (from_next, to_next) = (from | read_step, to | write_step);
             // SAFETY: an index into the source has no bit outside `free`, which is below its length.
             // One into the other rows has no bit outside those that are asserted to be in bounds.
             unsafe {
-                let [first, second] = pair.map(
-                    #[inline(always)]
-                    |(from, to)| {
-                        let reached = simd.and(
-                            order.apply(*source.get_unchecked(from)),
-                            mask.at(to, *counting.get_unchecked(to)),
-                        );
-                        (to, *once.add(to), reached)
-                    },
+                let first =
+                    simd.and(order.apply(*source.add(from)), mask.at(to, *counting.add(to)));
+                let second = simd.and(
+                    order.apply(*source.add(from_next)),
+                    mask.at(to_next, *counting.add(to_next)),
                 );
-                for (to, before, reached) in [first, second] {
+                // Both are read before either is written: with one vector to do, they are the same.
+                for (to, before, reached) in
+                    [(to, *once.add(to), first), (to_next, *once.add(to_next), second)]
+                {
                     *once.add(to) = simd.or(before, reached);
                     if let Some(twice) = twice {
                         *twice.add(to) = simd.or(*twice.add(to), simd.and(before, reached));

@@ -22,6 +22,10 @@ pub(super) enum Action {
     Shot,
 }
 
+/// Where a cow comes from or goes to when it is not on the board: a slot past the board's last,
+/// which gives a dropped cow the variable after the row's own.
+const HAND: Slots = 1 << 31;
+
 /// Makes the links of one action, a tile at a time.
 pub(super) struct Linker<'a> {
     rows: &'a Rows,
@@ -69,28 +73,30 @@ impl<'a> Linker<'a> {
 
     #[inline(always)]
     fn link_row(&mut self, kernel: Kernel, target: usize, occupied: Slots) {
-        /// A slot past the board's last, which gives a new cow the variable after the row's own.
-        const HAND: usize = 31;
-        let (rows, board) = (self.rows, &self.rows.board);
-        // Each case is a cow that goes from one slot to another, with the hand as a slot.
-        let cows = if self.action == Action::Drop { 1 << HAND } else { occupied };
-        for from in members(cows) {
-            let destinations = match self.action {
-                Action::Slide => board.neighbours(from) & !occupied,
-                Action::Drop => board.empty(occupied),
-                Action::Lift | Action::Shot => 1 << HAND,
-            };
-            for to in members(destinations) {
-                let staying = occupied & !(1 << from);
-                let source = Source::new(self.source, (staying | 1 << to) & !(1 << HAND));
-                let arrival =
-                    if to == HAND { self.source.cows() } else { source.variable(1 << to) };
-                let mut wiring = source.wiring(occupied | 1 << from, 1 << from, arrival);
-                wiring.colour = self.action == Action::Shot;
-                wiring.mills =
-                    mills(rows, occupied, staying, if wiring.colour { from } else { to });
-                self.unsorted.push(kernel.link(source.located.row, target, &wiring));
+        let (board, empty) = (&self.rows.board, self.rows.board.empty(occupied));
+        let mut moves = ArrayVec::<(Slots, Slots), 40>::new();
+        match self.action {
+            Action::Slide => moves
+                .extend(board.slides(occupied, empty).map(|ends| (ends & occupied, ends & empty))),
+            Action::Drop => moves.extend(members(empty).map(|to| (HAND, 1 << to))),
+            Action::Lift | Action::Shot => {
+                moves.extend(members(occupied).map(|from| (1 << from, HAND)))
             }
+        }
+        for (from, to) in moves {
+            let staying = occupied & !from;
+            let source = Source::new(self.source, staying | to & !HAND);
+            let arrival = if to == HAND { self.source.cows() } else { source.variable(to) };
+            let mut wiring = source.wiring(occupied | from, from, arrival);
+            wiring.colour = self.action == Action::Shot;
+            add_mills(
+                &mut wiring.mills,
+                self.rows,
+                occupied,
+                staying,
+                if wiring.colour { from } else { to },
+            );
+            self.unsorted.push(kernel.link(source.located.row, target, &wiring));
         }
     }
 }
@@ -147,8 +153,9 @@ impl Source {
     #[inline(always)]
     fn wiring(&self, target: Slots, pivot: Slots, pivot_source: u8) -> Wiring {
         let mut sources = std::array::from_fn(|variable| variable as u8);
+        let below = self.layer.slot_map().slots_below_images(self.located.symmetry);
         for (source, slot) in sources.iter_mut().zip(members(target)) {
-            *source = self.variable(1 << slot);
+            *source = (self.slots & below[slot % 32]).count_ones() as u8;
         }
         let pivot = variable_of(pivot, target);
         sources[usize::from(pivot)] = pivot_source;
@@ -163,19 +170,20 @@ pub(super) fn variable_of(slot: Slots, occupied: Slots) -> u8 {
     (occupied & slot.wrapping_sub(1)).count_ones() as u8
 }
 
-/// The variables, in the row `occupied`, of each pair among `cows` that makes a mill with `slot`.
+/// Adds the variables, in the row `occupied`, of each pair among `cows` that makes a mill with
+/// `slot`, a set of one.
 #[inline(always)]
-pub(super) fn mills(
+pub(super) fn add_mills(
+    pairs: &mut ArrayVec<[u8; 2], 6>,
     rows: &Rows,
     occupied: Slots,
     cows: Slots,
-    slot: usize,
-) -> ArrayVec<[u8; 2], 6> {
-    let mut pairs = ArrayVec::new();
+    slot: Slots,
+) {
     for pair in rows.board.partners(cows, slot) {
-        pairs.push(
-            [pair & pair.wrapping_neg(), pair & (pair - 1)].map(|one| variable_of(one, occupied)),
-        );
+        pairs.push([
+            variable_of(pair & pair.wrapping_neg(), occupied),
+            variable_of(pair & (pair - 1), occupied),
+        ]);
     }
-    pairs
 }

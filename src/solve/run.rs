@@ -66,13 +66,17 @@ impl Solver<'_> {
     fn carry_out(&self, plan: &Plan) -> Result<(), SolveError> {
         let remaining: Vec<&Step> = plan.remaining().collect();
         let rules = self.folder.rules();
-let stages = remaining.iter().flat_map(|step| step.reads(rules).chain([step.stage]));
-let pool = PlanePool::new(stages.map(|stage| stage.layer(rules).bits()).max().unwrap_or(0));
-let mut carried = None;
+        let stages = remaining.iter().flat_map(|step| step.reads(rules).chain([step.stage]));
+        let pool = PlanePool::new(stages.map(|stage| stage.layer(rules).bits()).max().unwrap_or(0));
+        let mut carried = None;
         self.remove_scratch(plan.steps.iter().map(|step| step.stage), &remaining)?;
         for (index, step) in remaining.iter().enumerate() {
             (self.watch)(Event::Started(step));
-            carried = self.take_step(step, &Rows::new(self.kernel, rules, step.stage.cows, &pool), carried)?;
+            carried = self.take_step(
+                step,
+                &Rows::new(self.kernel, rules, step.stage.cows, &pool),
+                carried,
+            )?;
             self.remove_scratch(step.reads(rules), &remaining[index + 1..])?;
             (self.watch)(Event::Finished(step));
         }
@@ -81,7 +85,7 @@ let mut carried = None;
 
     fn take_step(&self, step: &Step, rows: &Rows, carried: Carried) -> Result<Carried, SolveError> {
         let (rules, stage) = (self.folder.rules(), step.stage);
-        
+
         let after_shot = step.after_shot(rules);
         let after_shot = match carried.filter(|(held, _)| Some(*held) == after_shot) {
             Some((_, outcomes)) => Some(outcomes),

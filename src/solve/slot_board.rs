@@ -8,7 +8,10 @@ const NEVER: Slots = Slots::MAX;
 
 pub(super) struct SlotBoard {
     all: Slots,
-    neighbours: [Slots; 32],
+    /// The two ends of each edge.
+    edges: [Slots; 64],
+    /// For each third of a set of slots, the edges that touch it.
+    touching: Box<[[u64; 512]; 3]>,
     mills: [Slots; 24],
     /// For each mill through a slot, its two other slots.
     partners: [[Slots; 8]; 32],
@@ -21,7 +24,8 @@ impl SlotBoard {
         let (geometry, map) = (rules.geometry(), SlotMap::of(rules.board()));
         let mut board = SlotBoard {
             all: map.all(),
-            neighbours: [0; 32],
+            edges: [0; 64],
+            touching: Box::new([[0; 512]; 3]),
             mills: [NEVER; 24],
             partners: [[NEVER; 8]; 32],
             all_in_mills: rules.options().all_in_mills,
@@ -30,26 +34,50 @@ impl SlotBoard {
         for (kept, &mill) in board.mills.iter_mut().zip(&geometry.mills) {
             *kept = map.slots(mill);
         }
+        let mut neighbours = [0; 32];
         let slot_of = |point: Point| map.slots(PointSet::EMPTY.with(point)).ilog2() as usize;
         for point in geometry.points.iter() {
             let slot = slot_of(point);
-            board.neighbours[slot] = map.slots(geometry.neighbours(point));
+            neighbours[slot] = map.slots(geometry.neighbours(point));
             let through = geometry.mills.iter().filter(|mill| mill.contains(point));
             for (kept, mill) in board.partners[slot].iter_mut().zip(through) {
                 *kept = map.slots(mill.without(point));
             }
         }
+        board.list_edges(&neighbours);
         board
+    }
+
+    fn list_edges(&mut self, neighbours: &[Slots]) {
+        let upwards = |slot: usize| {
+            members(neighbours[slot] >> slot << slot).map(move |other| 1 << slot | 1 << other)
+        };
+        for (kept, edge) in self.edges.iter_mut().zip(members(self.all).flat_map(upwards)) {
+            *kept = edge;
+        }
+        for slot in members(self.all) {
+            let edges: u64 =
+                (0..64).map(|edge| u64::from(self.edges[edge] >> slot & 1) << edge).sum();
+            let (table, step) = (&mut self.touching[slot / 9], 1 << (slot % 9));
+            (0..step).for_each(|others| table[step + others] = table[others] | edges);
+        }
+    }
+
+    /// The edges from one of `cows` to one of the `empty` slots, as their two ends. One flat loop
+    /// mispredicts once, where a loop over each cow's neighbours would do so for every cow.
+    #[inline(always)]
+    pub fn slides(&self, cows: Slots, empty: Slots) -> impl Iterator<Item = Slots> {
+        let touching = |slots: Slots| {
+            (0..3).fold(0, |edges, third| {
+                edges | self.touching[third][slots as usize >> (9 * third) & 511]
+            })
+        };
+        members(touching(cows) & touching(empty)).map(|edge| self.edges[edge % 64])
     }
 
     #[inline(always)]
     pub fn empty(&self, occupied: Slots) -> Slots {
         self.all & !occupied
-    }
-
-    #[inline(always)]
-    pub fn neighbours(&self, slot: usize) -> Slots {
-        self.neighbours[slot % 32]
     }
 
     /// Whether a player with an empty hand and this many cows flies.
@@ -58,15 +86,17 @@ impl SlotBoard {
         self.flying && cows == u32::from(FEWEST_COWS)
     }
 
-    /// The pairs among `cows` that make a mill with `slot`.
+    /// The pairs among `cows` that make a mill with `slot`, a set of one.
     #[inline(always)]
-    pub fn partners(&self, cows: Slots, slot: usize) -> impl Iterator<Item = Slots> {
-        included(&self.partners[slot % 32], cows)
+    pub fn partners(&self, cows: Slots, slot: Slots) -> impl Iterator<Item = Slots> {
+        included(&self.partners[slot.trailing_zeros() as usize % 32], cows)
     }
 
     #[inline(always)]
-    pub fn completes_mill(&self, cows: Slots, slot: usize) -> bool {
-        self.partners[slot % 32].iter().fold(false, |found, &pair| found | (pair & !cows == 0))
+    pub fn completes_mill(&self, cows: Slots, slot: Slots) -> bool {
+        self.partners[slot.trailing_zeros() as usize % 32]
+            .iter()
+            .fold(false, |found, &pair| found | (pair & !cows == 0))
     }
 
     /// The mills that `cows` fill.

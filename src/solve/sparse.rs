@@ -1,6 +1,7 @@
 //! `Pre` one position at a time, for levels that settle too few to be worth a sweep.
 //!
-//! The work is bound by cache misses, so bits are queued and prefetched, and tested in batches.
+//! The work is bound by latency, so it goes in batches, in three loops without branches: list the
+//! neighbours, find and prefetch their bits, and test those.
 
 use rayon::prelude::*;
 
@@ -38,50 +39,111 @@ impl Cows {
             | u64::from(kernel.extract(image(self.mover), image(occupied)))
     }
 
-    /// Visits each position from which a move without a shot leads here.
+    /// Adds each position from which a move without a shot leads here.
     #[inline(always)]
-    fn predecessors(self, rows: &Rows, mut visit: impl FnMut(Cows)) {
+    fn add_predecessors(self, rows: &Rows, batch: &mut Batch) {
         let board = &rows.board;
-        let mut arrived = self.opponent & !board.in_mills(self.opponent);
-        if arrived != self.opponent && !board.has_victim(self.mover) {
-            arrived = self.opponent;
-        }
+        let loose = self.opponent & !board.in_mills(self.opponent);
+        let arrived = if board.has_victim(self.mover) { loose } else { self.opponent };
         self.moves(
             rows,
             arrived,
             self.opponent,
             #[inline(always)]
-            |moved, _| visit(Cows { mover: moved, opponent: self.mover }),
+            |ends| {
+                batch.add_if(true, Cows { mover: self.opponent ^ ends, opponent: self.mover }, 0);
+            },
         );
     }
 
-    /// Visits each position that a move without a shot leads to.
+    /// Adds each position that a move without a shot leads to.
     #[inline(always)]
-    fn successors(self, rows: &Rows, mut visit: impl FnMut(Cows)) {
+    fn add_successors(self, rows: &Rows, batch: &mut Batch, origin: u32) {
         let has_victim = rows.board.has_victim(self.opponent);
         self.moves(
             rows,
             self.mover,
             self.mover,
             #[inline(always)]
-            |moved, to| {
-                if !(has_victim & rows.board.completes_mill(moved, to)) {
-                    visit(Cows { mover: self.opponent, opponent: moved });
-                }
+            |ends| {
+                let shoots =
+                    has_victim & rows.board.completes_mill(self.mover & !ends, ends & !self.mover);
+                batch.add_if(
+                    !shoots,
+                    Cows { mover: self.opponent, opponent: self.mover ^ ends },
+                    origin,
+                );
             },
         );
     }
 
-    /// Visits `herd` after each move by one of its cows in `movable`, with where that cow went.
+    /// Visits the two ends of each move by a cow in `movable`, which is part of `herd`.
     #[inline(always)]
-    fn moves(self, rows: &Rows, movable: Slots, herd: Slots, mut visit: impl FnMut(Slots, usize)) {
+    fn moves(self, rows: &Rows, movable: Slots, herd: Slots, mut visit: impl FnMut(Slots)) {
         let empty = rows.board.empty(self.mover | self.opponent);
-        let anywhere = if rows.board.flies(herd.count_ones()) { empty } else { 0 };
-        for from in members(movable) {
-            for to in members(rows.board.neighbours(from) & empty | anywhere) {
-                visit(herd ^ 1 << from ^ 1 << to, to);
+        if rows.board.flies(herd.count_ones()) {
+            for from in members(movable) {
+                for to in members(empty) {
+                    visit(1 << from | 1 << to);
+                }
+            }
+        } else {
+            for ends in rows.board.slides(movable, empty) {
+                visit(ends);
             }
         }
+    }
+}
+
+/// Neighbours that wait to be looked up, each with the offset of the position that it came from.
+struct Batch {
+    waiting: [(Cows, u32); 2 * BATCH],
+    length: usize,
+    found: [(u64, u32); 2 * BATCH],
+}
+
+impl Batch {
+    fn new() -> Box<Batch> {
+        let nothing = Cows { mover: 0, opponent: 0 };
+        Box::new(Batch {
+            waiting: [(nothing, 0); 2 * BATCH],
+            length: 0,
+            found: [(0, 0); 2 * BATCH],
+        })
+    }
+
+    #[inline(always)]
+    fn add_if(&mut self, wanted: bool, cows: Cows, origin: u32) {
+        self.waiting[self.length] = (cows, origin);
+        self.length += usize::from(wanted);
+    }
+
+    /// There is still room for every move of one more position.
+    fn is_full(&self) -> bool {
+        self.length >= BATCH
+    }
+
+    /// Empties the batch, and gives the bit and origin of each neighbour that is in `set`.
+    fn take_those_in(&mut self, rows: &Rows, set: &[u64]) -> &[(u64, u32)] {
+        let length = std::mem::take(&mut self.length);
+        let (waiting, found) = (&self.waiting[..length], &mut self.found[..length]);
+        let kept = rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                for (found, &(cows, origin)) in found.iter_mut().zip(waiting) {
+                    *found = (cows.bit(rows, kernel), origin);
+                    kernel.prefetch(set, found.0);
+                }
+                let mut kept = 0;
+                for index in 0..length {
+                    let (bit, origin) = found[index];
+                    found[kept] = (bit, origin);
+                    kept += (set[(bit / 64) as usize] >> (bit % 64) & 1) as usize;
+                }
+                kept
+            },
+        );
+        &self.found[..kept]
     }
 }
 
@@ -94,8 +156,8 @@ pub(super) fn mark_predecessors(
     marks: &mut Marks,
 ) -> Result<(), TableError> {
     let (marks, wanted) = (&marks.shared(), &wanted[..]);
-    let state = || (Vec::new(), Vec::new());
-    lists.par_iter().enumerate().try_for_each_init(state, |(buffer, queue), (chunk, list)| {
+    let state = || (Vec::new(), Batch::new());
+    lists.par_iter().enumerate().try_for_each_init(state, |(buffer, batch), (chunk, list)| {
         rows.kernel.enter(
             #[inline(always)]
             |kernel| {
@@ -106,27 +168,16 @@ pub(super) fn mark_predecessors(
                     #[inline(always)]
                     |offset| {
                         let cows = Cows::at(rows, kernel, first + u64::from(offset));
-                        if if rows.board.flies(cows.opponent.count_ones()) {
-                            gaits.flying
-                        } else {
-                            gaits.sliding
-                        } {
-                            cows.predecessors(
-                                rows,
-                                #[inline(always)]
-                                |before| {
-                                    let bit = before.bit(rows, kernel);
-                                    kernel.prefetch(wanted, bit);
-                                    queue.push(bit);
-                                },
-                            );
+                        let has_flown = rows.board.flies(cows.opponent.count_ones());
+                        if if has_flown { gaits.flying } else { gaits.sliding } {
+                            cows.add_predecessors(rows, batch);
                         }
-                        if queue.len() >= BATCH {
-                            mark_wanted(rows, queue, wanted, marks);
+                        if batch.is_full() {
+                            mark_every_copy(rows, batch.take_those_in(rows, wanted), marks);
                         }
                     },
                 )?;
-                mark_wanted(rows, queue, wanted, marks);
+                mark_every_copy(rows, batch.take_those_in(rows, wanted), marks);
                 Ok(())
             },
         )
@@ -134,17 +185,10 @@ pub(super) fn mark_predecessors(
 }
 
 #[inline(never)]
-fn mark_wanted(rows: &Rows, queue: &mut Vec<u64>, wanted: &[u64], marks: &SharedMarks<'_>) {
+fn mark_every_copy(rows: &Rows, bits: &[(u64, u32)], marks: &SharedMarks<'_>) {
     let (kernel, map) = (rows.kernel, rows.layer.slot_map());
-    let mut kept = 0;
-    for index in 0..queue.len() {
-        let bit = queue[index];
-        queue[kept] = bit;
-        kept += (wanted[(bit / 64) as usize] >> (bit % 64) & 1) as usize;
-    }
-    queue.truncate(kept);
-    queue.iter().for_each(|&bit| marks.prefetch(kernel, bit));
-    for bit in queue.drain(..) {
+    bits.iter().for_each(|&(bit, _)| marks.prefetch(kernel, bit));
+    for &(bit, _) in bits {
         marks.mark(bit);
         // A row that a symmetry maps to itself holds a position more than once.
         let row = (bit >> rows.layer.row_shift()) as usize;
@@ -161,8 +205,8 @@ fn mark_wanted(rows: &Rows, queue: &mut Vec<u64>, wanted: &[u64], marks: &Shared
 /// Unmarks the positions that have a move without a shot into `escapes`.
 pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
     let escapes = &escapes[..];
-    let state = || (Vec::new(), Vec::new(), Vec::new());
-    marks.chunks().for_each_init(state, |(lines, offsets, queue), marks| {
+    let state = || (Vec::new(), Vec::new(), Batch::new());
+    marks.chunks().for_each_init(state, |(lines, offsets, batch), marks| {
         rows.kernel.enter(
             #[inline(always)]
             |kernel| {
@@ -174,21 +218,13 @@ pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
                         .prefetch(marks.words, 64 * *lines.get(index + 8).unwrap_or(&start) as u64);
                     list_bits(marks.words, start, offsets);
                 }
-                for batch in offsets.chunks(BATCH / 8) {
-                    for &offset in batch {
-                        Cows::at(rows, kernel, first + u64::from(offset)).successors(
-                            rows,
-                            #[inline(always)]
-                            |after| {
-                                let bit = after.bit(rows, kernel);
-                                kernel.prefetch(escapes, bit);
-                                queue.push((offset, bit));
-                            },
-                        );
-                    }
-                    for (offset, bit) in queue.drain(..) {
-                        let escaping = escapes[(bit / 64) as usize] >> (bit % 64) & 1;
-                        marks.words[offset as usize / 64] &= !(escaping << (offset % 64));
+                for (index, &offset) in offsets.iter().enumerate() {
+                    Cows::at(rows, kernel, first + u64::from(offset))
+                        .add_successors(rows, batch, offset);
+                    if batch.is_full() || index + 1 == offsets.len() {
+                        for &(_, origin) in batch.take_those_in(rows, escapes) {
+                            marks.words[origin as usize / 64] &= !(1 << (origin % 64));
+                        }
                     }
                 }
             },

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::links::{mills, variable_of};
+use super::links::{add_mills, variable_of};
 use super::marks::Marks;
 use super::rows::Rows;
 use super::shots::Exceptions;
@@ -66,23 +66,18 @@ fn visit_stuck(
     mut visit: impl FnMut(usize, u64),
 ) {
     // A free cow has a slide that counts whatever the colours. The other slides may shoot.
-    let may_shoot = |from: usize, to| {
-        lacking == Lacking::QuietPly && rows.board.completes_mill(occupied & !(1 << from), to)
-    };
+    let (board, empty) = (&rows.board, rows.board.empty(occupied));
     let mut free = 0;
-    for from in members(occupied) {
-        let slides = members(rows.board.neighbours(from) & !occupied);
-        free |=
-            Slots::from(slides.fold(false, |is_free, to| is_free | !may_shoot(from, to))) << from;
+    for ends in board.slides(occupied, empty) {
+        let may_shoot =
+            lacking == Lacking::QuietPly && board.completes_mill(occupied & !ends, ends & empty);
+        free |= if may_shoot { 0 } else { ends & occupied };
     }
     let mut closing = ArrayVec::<_, 40>::new();
-    for from in members(occupied & !free) {
-        for to in members(rows.board.neighbours(from) & !occupied) {
-            closing.push((
-                variable_of(1 << from, occupied),
-                mills(rows, occupied, occupied & !(1 << from), to),
-            ));
-        }
+    for ends in board.slides(occupied & !free, empty) {
+        let mut pairs = ArrayVec::new();
+        add_mills(&mut pairs, rows, occupied, occupied & !ends, ends & empty);
+        closing.push((variable_of(ends & occupied, occupied), pairs));
     }
 
     // No free cow may be the mover's, which leaves few words.

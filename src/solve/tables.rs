@@ -38,11 +38,11 @@ pub(super) fn write_outcomes(
         || (),
         |(), _, blocks| {
             let encode = |number: usize| {
-            let mut block = OutcomeBlock::new();
-            let (won, lost) = block.planes_mut();
-            let sets = outcomes.planes().map(|plane| block_of(plane, number));
-            lost[..sets[0].len()].copy_from_slice(sets[0]);
-            update(&mut won[..sets[1].len()], [sets[1]], |_, [not_won]| !not_won);
+                let mut block = OutcomeBlock::new();
+                let (won, lost) = block.planes_mut();
+                let sets = outcomes.planes().map(|plane| block_of(plane, number));
+                lost[..sets[0].len()].copy_from_slice(sets[0]);
+                update(&mut won[..sets[1].len()], [sets[1]], |_, [not_won]| !not_won);
                 block.encode(rows.layer)
             };
             Ok(blocks.map(encode).collect())

@@ -1,8 +1,8 @@
 //! A block of outcomes, and its compression.
 
 use super::BLOCK_WORDS;
-use crate::index::Layer;
 use crate::game::Outcome;
+use crate::index::Layer;
 
 /// The won plane's words, then the lost plane's.
 #[derive(Clone)]

@@ -32,7 +32,8 @@ struct Order {
 
 impl Order {
     fn of(layer: &Layer) -> &'static Order {
-        static BUILT: [OnceLock<Order>; BLOCK_SHIFT as usize + 1] = [const { OnceLock::new() }; BLOCK_SHIFT as usize + 1];
+        static BUILT: [OnceLock<Order>; BLOCK_SHIFT as usize + 1] =
+            [const { OnceLock::new() }; BLOCK_SHIFT as usize + 1];
         let shift = layer.row_shift().min(BLOCK_SHIFT);
         BUILT[usize::from(shift)].get_or_init(|| Order::new(1 << (shift - 6)))
     }
@@ -43,7 +44,8 @@ impl Order {
         words.sort_by_key(|&word| weight(word));
 
         // A byte counts as having the weight of the fifth of its eight words.
-        let byte_weights: Vec<u32> = words.iter().skip(4).step_by(8).map(|&word| weight(word)).collect();
+        let byte_weights: Vec<u32> =
+            words.iter().skip(4).step_by(8).map(|&word| weight(word)).collect();
         let (mut runs, mut start) = (Vec::new(), 0);
         for column in 0..64_u32 {
             for run in byte_weights.chunk_by(u32::eq) {
@@ -97,7 +99,8 @@ pub(super) fn decompress<'a>(bytes: &'a [u8], layer: &Layer) -> Option<(Box<[u64
     let mut planes: Box<[u64]> = vec![0; 2 * BLOCK_WORDS].into();
     for (plane, sorted) in planes.chunks_mut(BLOCK_WORDS).zip([&first, &second]) {
         let mut columns: Columns = [[0; COLUMN_WORDS]; 64];
-        let (bytes, mut rest): (&mut [u8], _) = (cast_slice_mut(columns.as_flattened_mut()), &sorted[..]);
+        let (bytes, mut rest): (&mut [u8], _) =
+            (cast_slice_mut(columns.as_flattened_mut()), &sorted[..]);
         for run in &order.runs {
             let (here, after) = rest.split_at(run.len());
             bytes[run.clone()].copy_from_slice(here);
@@ -131,7 +134,9 @@ fn transpose(columns: &mut Columns) {
             }
         }
     }
-    for stage in [exchange::<1>, exchange::<2>, exchange::<4>, exchange::<8>, exchange::<16>, exchange::<32>] {
+    for stage in
+        [exchange::<1>, exchange::<2>, exchange::<4>, exchange::<8>, exchange::<16>, exchange::<32>]
+    {
         stage(columns);
     }
 }

@@ -17,7 +17,8 @@ pub(crate) struct Table {
     bytes: Mmap,
     index: std::ops::Range<usize>,
     description: Description,
-layer: &'static Layer, }
+    layer: &'static Layer,
+}
 
 /// What an error needs to say about a file.
 struct Source {
@@ -83,19 +84,18 @@ impl Table {
         Ok(Some(Table {
             source,
             index: trailer_start..trailer_start + index_bytes,
-            bytes, description, layer: id.stage.layer(folder.rules()) }))
+            bytes,
+            description,
+            layer: id.stage.layer(folder.rules()),
+        }))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.source.path
+    pub fn layer(&self) -> &'static Layer {
+        self.layer
     }
 
     pub fn description(&self) -> &Description {
         &self.description
-    }
-
-    pub fn file_bytes(&self) -> u64 {
-        self.bytes.len() as u64
     }
 
     pub fn blocks(&self) -> usize {
@@ -103,11 +103,13 @@ impl Table {
     }
 
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        OutcomeBlock::decode(self.checked_block(number)?, self.layer).ok_or_else(|| self.undecodable(number))
+        OutcomeBlock::decode(self.checked_block(number)?, self.layer())
+            .ok_or_else(|| self.undecodable(number))
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        DepthBlock::decode(self.checked_block(number)?, self.layer).ok_or_else(|| self.undecodable(number))
+        DepthBlock::decode(self.checked_block(number)?, self.layer())
+            .ok_or_else(|| self.undecodable(number))
     }
 
     /// Checks the checksum of every block.

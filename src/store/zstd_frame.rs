@@ -8,8 +8,8 @@ use zstd::zstd_safe::DCtx;
 #[cfg(feature = "solve")]
 pub(super) fn compress(raw: &[u8], out: &mut Vec<u8>) {
     use zstd::zstd_safe::{CCtx, compress_bound};
-// Higher levels take several times as long, and gain 2%.
-const LEVEL: i32 = 1;
+    // Higher levels take several times as long, and gain 2%.
+    const LEVEL: i32 = 1;
     thread_local!(static CONTEXT: RefCell<CCtx<'static>> = RefCell::new(CCtx::create()));
     let mut frame = Vec::with_capacity(compress_bound(raw.len()));
     let result = CONTEXT.with_borrow_mut(|context| context.compress(&mut frame, raw, LEVEL));

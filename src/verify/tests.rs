@@ -64,7 +64,7 @@ impl Game {
                     plane[bit / 64] |= u64::from(outcome == meaning) << (bit % 64);
                 }
             }
-            block.encode()
+            block.encode(table.layer())
         });
     }
 
@@ -75,8 +75,10 @@ impl Game {
             codes[at] = depth.map_or(0, |depth| DepthBlock::code(value.outcome, depth));
         }
         self.rewrite(Content::PliesToShot.of(stage), |table, number| match number {
-            0 => DepthBlock::new(vec![u64::MAX; BLOCK_WORDS].into(), codes.clone()).encode(),
-            _ => table.depth_block(number).unwrap().encode(),
+            0 => {
+                DepthBlock::new(&[], &[u64::MAX; BLOCK_WORDS], codes.clone()).encode(table.layer())
+            }
+            _ => table.depth_block(number).unwrap().encode(table.layer()),
         });
     }
 
@@ -174,7 +176,7 @@ fn a_digest_is_taken_from_the_values_and_not_on_trust() {
     let table = game.folder.open(id).unwrap().unwrap();
     let mut writer = TableWriter::create(&game.folder, id).unwrap();
     for number in (0..table.blocks()).rev() {
-        writer.push(&table.outcome_block(number).unwrap().encode()).unwrap();
+        writer.push(&table.outcome_block(number).unwrap().encode(table.layer())).unwrap();
     }
     let claims = table.description().clone();
     drop(table);

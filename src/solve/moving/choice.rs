@@ -7,10 +7,10 @@ use crate::solve::rows::Rows;
 
 /// Measured costs in nanoseconds. Only their ratios matter.
 const PER_READ: f64 = 25.0;
-const PER_WORD_READ: f64 = 0.4;
-const PER_LOSS: ByGait<f64> = ByGait { sliding: 120.0, flying: 300.0 };
+const PER_WORD_READ: f64 = 0.8;
+const PER_LOSS: ByGait<f64> = ByGait { sliding: 150.0, flying: 500.0 };
 /// The predecessors of a win have yet to be checked against their other successors.
-const PER_WIN: ByGait<f64> = ByGait { sliding: 250.0, flying: 1200.0 };
+const PER_WIN: ByGait<f64> = ByGait { sliding: 450.0, flying: 4000.0 };
 
 /// The gaits whose predecessors of `frontier` are best found one by one, and those best swept.
 pub(super) fn split(rows: &Rows, pre: &Pre<'_>, frontier: &Level) -> (ByGait<bool>, ByGait<bool>) {

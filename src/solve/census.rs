@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::rows::Rows;
-use crate::kernel::{Plane, truth};
+use crate::kernel::Plane;
 
 /// Raw positions, by the number of the mover's cows on the board.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,27 +27,22 @@ impl Census {
 
     #[inline(always)]
     pub fn of_chunk(rows: &Rows, chunk: usize, words: &[u64], background: u64) -> Census {
-        // Sixteen vectors with the same number of set bits in their index go to the same counters.
+        // One tally for each number of images that a row can have, and each weight of a line's number.
         let mut census = Census::default();
-        for (words, &images) in
-            words.chunks(rows.row_words()).zip(&rows.images[rows.first_row_of(chunk)..])
-        {
-            for (index, line) in words.as_chunks::<8>().0.iter().enumerate() {
-                if line.iter().fold(0, |any, word| any | word ^ background) == 0 {
-                    continue;
-                }
-                let mut within = [0; 10];
-                for (place, word) in line.iter().enumerate() {
-                    for (weight, bits) in truth::WEIGHTS.iter().enumerate() {
-                        within[place.count_ones() as usize + weight] +=
-                            ((word ^ background) & bits).count_ones();
-                    }
-                }
-                for (count, found) in census.0[index.count_ones() as usize..].iter_mut().zip(within)
-                {
-                    *count += u64::from(found * u32::from(images));
+        let weights = usize::from(rows.layer.row_shift()) - 8;
+        let mut tallies = vec![Tally::EMPTY; 5 * weights];
+        for (words, &images) in words.chunks(rows.row_words()).zip(&rows.images[rows.first_row_of(chunk)..]) {
+            let tallies = &mut tallies[images.ilog2() as usize * weights..];
+            for (index, line) in words.as_chunks().0.iter().enumerate() {
+                let weight = index.count_ones() as usize;
+                tallies[weight].add(line, background);
+                if tallies[weight].lines == Tally::MOST_LINES {
+                    tallies[weight].empty_into(&mut census.0[weight..], images.into());
                 }
             }
+        }
+        for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| tally.lines > 0) {
+            tally.empty_into(&mut census.0[index % weights..], 1 << (index / weights));
         }
         census
     }
@@ -74,5 +69,39 @@ impl Census {
 
     pub fn total(&self) -> u64 {
         self.0.iter().sum()
+    }
+}
+
+/// The set bits of several cache lines, added up in byte-wide counters that vectorise.
+#[derive(Clone, Copy)]
+struct Tally {
+    /// For each weight of a bit's number within its byte, a counter for each byte of a line.
+    counters: [[u64; 8]; 4],
+    lines: u8,
+}
+
+impl Tally {
+    const EMPTY: Tally = Tally { counters: [[0; 8]; 4], lines: 0 };
+    /// A line adds up to three to a counter.
+    const MOST_LINES: u8 = u8::MAX / 3;
+
+    #[inline(always)]
+    fn add(&mut self, line: &[u64; 8], background: u64) {
+        for (index, word) in line.iter().enumerate() {
+            for bit in 0..8_usize {
+                self.counters[bit.count_ones() as usize][index] += (word ^ background) >> bit & 0x0101_0101_0101_0101;
+            }
+        }
+        self.lines += 1;
+    }
+
+    #[inline(always)]
+    fn empty_into(&mut self, counts: &mut [u64], images: u64) {
+        for (weight, counters) in self.counters.iter().enumerate() {
+            for (byte, &count) in bytemuck::bytes_of(counters).iter().enumerate() {
+                counts[weight + byte.count_ones() as usize] += images * u64::from(count);
+            }
+        }
+        *self = Tally::EMPTY;
     }
 }

@@ -43,6 +43,10 @@ pub(crate) struct Link {
     /// The low and the high variables that trade places, paired in order.
     pub(super) rising: u16,
     pub(super) falling: u32,
+    /// The low variable of one more trade, which the last pass does itself as it reads.
+    pub(super) late_rising: Option<u8>,
+    /// The last pass takes two vectors at a time, which differ in this high variable.
+    pub(super) pairing: u8,
     /// For each byte variable, its place before a shuffle that only some links need. It brings
     /// the variables that are bound for a byte's bits within reach of a swap.
     pub(super) approach: Option<ByteOrder>,
@@ -51,7 +55,7 @@ pub(crate) struct Link {
     pub(super) swap_count: u8,
     /// For each byte variable, its place before the last shuffle.
     pub(super) bytes: ByteOrder,
-    /// Where each high variable but the pivot goes, after the trade.
+    /// Where the pairing variable goes, and then each other high one but the pivot.
     pub(super) destinations: [u8; MOST_VARIABLES - 7],
     pub(super) pivot: Pivot,
     pub(super) colour: bool,
@@ -146,11 +150,26 @@ impl Link {
             after_trade: places.of(pivot) as u8,
             in_target: wiring.pivot,
         };
-        let skipped = if places.of(pivot) < low { usize::MAX } else { places.of(pivot) };
+        let pivot_bit = 1_u32 << places.of(pivot) >> low;
+        let free = ((1 << (wiring.variables - low)) - 1) & !pivot_bit;
+        let last_falling = (link.falling | 1).ilog2();
+        if link.falling >> last_falling == 1
+            && 1 << last_falling != pivot_bit
+            && link.approach.is_none()
+        {
+            let last_rising = link.rising.ilog2();
+            (link.late_rising, link.pairing) = (Some(last_rising as u8), last_falling as u8);
+            (link.rising, link.falling) =
+                (link.rising ^ 1 << last_rising, link.falling ^ 1 << last_falling);
+        } else {
+            link.pairing = free.trailing_zeros() as u8 % 32;
+        }
+        let others = free & !(1 << link.pairing);
         for (target, &variable) in sources[low..wiring.variables].iter().enumerate() {
-            let place = places.of(variable);
-            if place != skipped {
-                link.destinations[place - low - usize::from(place > skipped)] = target as u8;
+            let bit = 1 << places.of(variable) >> low;
+            let rank = if bit & others == 0 { 0 } else { 1 + (others & (bit - 1)).count_ones() };
+            if bit != pivot_bit {
+                link.destinations[rank as usize] = target as u8;
             }
         }
 
@@ -184,8 +203,8 @@ impl Link {
         let fields = [
             (3 - u32::from(self.mill_count).min(3), 2),
             (self.swap_count.into(), 2),
-            ((self.rising % 64).count_ones().min(3), 2),
-            ((self.rising / 64).count_ones().min(3), 2),
+            (self.rising.count_ones().min(3), 2),
+            (self.late_rising.map_or(0, |low| u32::from(low).clamp(5, 7) - 4), 2),
             (self.approach.is_some().into(), 1),
             ((self.pivot.in_target >= 8).into(), 1),
         ];

@@ -3,7 +3,7 @@
 use super::link::MOST_MILLS;
 use super::lookahead::Lookahead;
 use super::simd::Simd;
-use super::trade::byte_shuffle;
+use super::trade::{Exchange, byte_shuffle};
 use super::truth::{self, LITERALS, next_within, stride};
 use super::{Link, Mills};
 
@@ -56,11 +56,18 @@ impl<S: Simd> Stream<'_, S> {
 
         // Vectors are read in order, two at a time. Counting up flips the index's bits as far as
         // its lowest set one, and so flips their destinations.
-        let free = (source.len() - 1) & !stride::<S>(link.pivot.after_trade);
-        let variables = free.count_ones() as usize;
-        let destinations = &link.destinations[..variables];
-        let (read_step, write_step) =
-            (free & free.wrapping_neg(), destinations.first().map_or(0, |place| 1 << place));
+        let free = (source.len().max(once.len()) - 1) & !stride::<S>(link.pivot.after_trade);
+        let destinations = &link.destinations[..free.count_ones() as usize];
+        let (pairing, write_step) =
+            (free & 1 << link.pairing, destinations.first().map_or(0, |place| 1 << place));
+        // Where the pivot is 1 the source is never used, and may not exist: read the other half.
+        let read_step = if link.late_rising.is_some() {
+            pairing & !stride::<S>(link.pivot.in_source)
+        } else {
+            pairing
+        };
+        let exchange = Exchange::new(simd, link.late_rising.unwrap_or(0).into());
+        assert!((free ^ pairing | read_step) < source.len());
         let (mut flips, mut flipped) = ([0_u32; 32], 0);
         for (flip, place) in flips.iter_mut().zip(destinations.iter().skip(1)) {
             flipped |= 1 << place;
@@ -77,15 +84,15 @@ impl<S: Simd> Stream<'_, S> {
         loop {
             self.lookahead.step();
             let (from_next, to_next) = (from | read_step, to | write_step);
-            // SAFETY: an index into the source has no bit outside `free`, which is below its length.
-            // One into the other rows has no bit outside those that are asserted to be in bounds.
+            // SAFETY: no index has a bit outside those that are asserted to be in bounds.
             unsafe {
-                let first =
-                    simd.and(order.apply(*source.add(from)), mask.at(to, *counting.add(to)));
-                let second = simd.and(
-                    order.apply(*source.add(from_next)),
-                    mask.at(to_next, *counting.add(to_next)),
-                );
+                let mut pair = [*source.add(from), *source.add(from_next)];
+                if link.late_rising.is_some() {
+                    pair = exchange.apply(pair[0], pair[1]);
+                }
+                let first = simd.and(order.apply(pair[0]), mask.at(to, *counting.add(to)));
+                let second =
+                    simd.and(order.apply(pair[1]), mask.at(to_next, *counting.add(to_next)));
                 // Both are read before either is written: with one vector to do, they are the same.
                 for (to, before, reached) in
                     [(to, *once.add(to), first), (to_next, *once.add(to_next), second)]
@@ -96,7 +103,7 @@ impl<S: Simd> Stream<'_, S> {
                     }
                 }
             }
-            from = next_within(from, free ^ read_step);
+            from = next_within(from, free ^ pairing);
             if from == 0 {
                 return;
             }

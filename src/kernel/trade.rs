@@ -4,7 +4,7 @@ use super::Link;
 use super::link::ByteOrder;
 use super::lookahead::Lookahead;
 use super::simd::Simd;
-use super::truth::{self, LITERALS, next_within, stride};
+use super::truth::{LITERALS, next_within, stride};
 use crate::index::members;
 
 /// Gives the vectors for the last pass: `row` itself if nothing has to move, or else `scratch`.
@@ -26,25 +26,13 @@ pub(super) fn trade<'a, S: Simd>(
     for (low, high) in members(link.rising).zip(members(link.falling)) {
         let pass =
             Pass { from: unread.take(), step: 1 << high, free: needed | link.falling as usize };
-        if low >= 6 {
-            pass.run(
-                scratch,
-                lookahead,
-                #[inline(always)]
-                |a, b| simd.exchange_words(a, b, low),
-            );
-        } else {
-            let (mask, bits) = (simd.splat(!truth::word(low)), simd.splat(1 << low));
-            pass.run(
-                scratch,
-                lookahead,
-                #[inline(always)]
-                |a, b| {
-                    let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
-                    [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
-                },
-            );
-        }
+        let exchange = Exchange::new(simd, low);
+        pass.run(
+            scratch,
+            lookahead,
+            #[inline(always)]
+            |a, b| exchange.apply(a, b),
+        );
     }
     if let Some(order) = &link.approach {
         let shuffle = byte_shuffle(simd, order);
@@ -57,6 +45,36 @@ pub(super) fn trade<'a, S: Simd>(
         );
     }
     scratch
+}
+
+/// Trades a low variable for the high one in which two vectors differ.
+pub(super) struct Exchange<S: Simd> {
+    simd: S,
+    low: usize,
+    mask: S::Vector,
+    bits: S::Vector,
+}
+
+impl<S: Simd> Exchange<S> {
+    #[inline(always)]
+    pub fn new(simd: S, low: usize) -> Self {
+        Exchange {
+            simd,
+            low,
+            mask: LITERALS[low.min(5)][0].load::<S>(),
+            bits: simd.splat(1 << low),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, a: S::Vector, b: S::Vector) -> [S::Vector; 2] {
+        let Exchange { simd, low, mask, bits } = *self;
+        if low >= 6 {
+            return simd.exchange_words(a, b, low);
+        }
+        let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
+        [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
+    }
 }
 
 /// Takes the vectors whose index has no bit outside `free`, in pairs `step` apart.

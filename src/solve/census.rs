@@ -31,7 +31,9 @@ impl Census {
         let mut census = Census::default();
         let weights = usize::from(rows.layer.row_shift()) - 8;
         let mut tallies = vec![Tally::EMPTY; 5 * weights];
-        for (words, &images) in words.chunks(rows.row_words()).zip(&rows.images[rows.first_row_of(chunk)..]) {
+        for (words, &images) in
+            words.chunks(rows.row_words()).zip(&rows.images[rows.first_row_of(chunk)..])
+        {
             let tallies = &mut tallies[images.ilog2() as usize * weights..];
             for (index, line) in words.as_chunks().0.iter().enumerate() {
                 let weight = index.count_ones() as usize;
@@ -89,7 +91,8 @@ impl Tally {
     fn add(&mut self, line: &[u64; 8], background: u64) {
         for (index, word) in line.iter().enumerate() {
             for bit in 0..8_usize {
-                self.counters[bit.count_ones() as usize][index] += (word ^ background) >> bit & 0x0101_0101_0101_0101;
+                self.counters[bit.count_ones() as usize][index] +=
+                    (word ^ background) >> bit & 0x0101_0101_0101_0101;
             }
         }
         self.lines += 1;

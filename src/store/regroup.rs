@@ -63,7 +63,7 @@ impl Order {
 #[cfg(feature = "solve")]
 pub(super) fn compress(planes: &[u64], layer: &Layer, out: &mut Vec<u8>) {
     let order = Order::of(layer);
-    let mut sorted = [[0_u8; BLOCK_BITS / 8]; 2];
+    let mut sorted = [[0_u64; BLOCK_WORDS]; 2];
     for (plane, sorted) in planes.chunks(BLOCK_WORDS).zip(&mut sorted) {
         let mut columns: Columns = [[0; COLUMN_WORDS]; 64];
         for (place, words) in order.words.chunks(64).enumerate() {
@@ -72,25 +72,26 @@ pub(super) fn compress(planes: &[u64], layer: &Layer, out: &mut Vec<u8>) {
             }
         }
         transpose(&mut columns);
-        let (bytes, mut rest): (&[u8], _) = (cast_slice(columns.as_flattened()), &mut sorted[..]);
+        let (bytes, mut rest): (&[u8], &mut [u8]) =
+            (cast_slice(columns.as_flattened()), cast_slice_mut(sorted));
         for run in &order.runs {
             let (here, after) = rest.split_at_mut(run.len());
             here.copy_from_slice(&bytes[run.clone()]);
             rest = after;
         }
     }
-    let mut mixed = [[0; 2]; BLOCK_BITS / 8];
+    let mut mixed = [[0_u64; 2]; BLOCK_WORDS];
     for (pair, (&first, &second)) in mixed.iter_mut().zip(sorted[0].iter().zip(&sorted[1])) {
         *pair = exchange_nibbles(first, second);
     }
-    zstd_frame::compress(mixed.as_flattened(), out);
+    zstd_frame::compress(cast_slice(&mixed), out);
 }
 
 /// The two planes in the frame at the start of `bytes`, and the bytes that follow it.
 pub(super) fn decompress<'a>(bytes: &'a [u8], layer: &Layer) -> Option<(Box<[u64]>, &'a [u8])> {
-    let mut mixed = [[0; 2]; BLOCK_BITS / 8];
-    let (length, after_frame) = zstd_frame::decompress(bytes, mixed.as_flattened_mut())?;
-    let [mut first, mut second] = [[0_u8; BLOCK_BITS / 8]; 2];
+    let mut mixed = [[0_u64; 2]; BLOCK_WORDS];
+    let (length, after_frame) = zstd_frame::decompress(bytes, cast_slice_mut(&mut mixed))?;
+    let [mut first, mut second] = [[0; BLOCK_WORDS]; 2];
     for (pair, (first, second)) in mixed.iter().zip(first.iter_mut().zip(&mut second)) {
         [*first, *second] = exchange_nibbles(pair[0], pair[1]);
     }
@@ -99,8 +100,8 @@ pub(super) fn decompress<'a>(bytes: &'a [u8], layer: &Layer) -> Option<(Box<[u64
     let mut planes: Box<[u64]> = vec![0; 2 * BLOCK_WORDS].into();
     for (plane, sorted) in planes.chunks_mut(BLOCK_WORDS).zip([&first, &second]) {
         let mut columns: Columns = [[0; COLUMN_WORDS]; 64];
-        let (bytes, mut rest): (&mut [u8], _) =
-            (cast_slice_mut(columns.as_flattened_mut()), &sorted[..]);
+        let (bytes, mut rest): (&mut [u8], &[u8]) =
+            (cast_slice_mut(columns.as_flattened_mut()), cast_slice(sorted));
         for run in &order.runs {
             let (here, after) = rest.split_at(run.len());
             bytes[run.clone()].copy_from_slice(here);
@@ -118,8 +119,9 @@ pub(super) fn decompress<'a>(bytes: &'a [u8], layer: &Layer) -> Option<(Box<[u64
 
 /// Its own inverse.
 #[inline(always)]
-fn exchange_nibbles(a: u8, b: u8) -> [u8; 2] {
-    [a & 0x0F | b << 4, a >> 4 | b & 0xF0]
+fn exchange_nibbles(a: u64, b: u64) -> [u64; 2] {
+    let differing = (a >> 4 ^ b) & 0x0F0F_0F0F_0F0F_0F0F;
+    [a ^ differing << 4, b ^ differing]
 }
 
 /// Transposes, for each place, the 64 × 64 bits that the columns hold there.

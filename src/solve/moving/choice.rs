@@ -32,20 +32,5 @@ pub(super) fn split(rows: &Rows, pre: &Pre<'_>, frontier: &Level) -> (ByGait<boo
         sliding: sweeps(slid, per_position.sliding, reads.sliding),
         flying: sweeps(flown, per_position.flying, reads.flying),
     };
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!(
-            "T {:.3} n={} {:?} {} slid={} flown={} {swept:?}",
-            std::time::SystemTime::now()
-                .duration_since(std::time::UNIX_EPOCH)
-                .unwrap()
-                .as_secs_f64()
-                % 10000.0,
-            rows.cows(),
-            frontier.outcome,
-            frontier.depth,
-            slid / images as u64,
-            flown / images as u64
-        );
-    }
     (ByGait { sliding: slid > 0 && !swept.sliding, flying: flown > 0 && !swept.flying }, swept)
 }

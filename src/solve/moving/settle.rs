@@ -53,12 +53,11 @@ impl Retrograde<'_> {
                             if is_listed {
                                 list_bits(marks.words, start, offsets);
                             }
-                            let line = start..start + LINE_WORDS;
-                            let sets =
-                                plane[line.clone()].iter_mut().zip(&mut losable[line.clone()]);
-                            for (new, (plane, losable)) in marks.words[line].iter_mut().zip(sets) {
-                                (*plane, *losable, *new) = (*plane ^ *new, *losable & !*new, 0);
-                            }
+                            let new = std::mem::take(line_of(marks.words, start));
+                            update(line_of(plane, start), [&new], |old, [new]| old ^ new);
+                            update(line_of(losable, start), [&new], |losable, [new]| {
+                                losable & !new
+                            });
                         }
                         Ok((
                             census.plus(Census::of_offsets(rows, marks.chunk, offsets)),
@@ -72,4 +71,9 @@ impl Retrograde<'_> {
         let census = censuses.into_iter().fold(Census::default(), Census::plus);
         Ok(Level { outcome, depth, census, lists: is_listed.then_some(lists) })
     }
+}
+
+#[inline(always)]
+fn line_of(words: &mut [u64], start: usize) -> &mut [u64; LINE_WORDS] {
+    &mut words.as_chunks_mut().0[start / LINE_WORDS]
 }

@@ -18,6 +18,8 @@ mod store;
 mod study;
 #[cfg(feature = "cli")]
 mod verify;
+#[cfg(feature = "cli")]
+mod web;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -30,3 +32,10 @@ pub use game::{
 pub use notation::{FenError, FenIds, ParseError, record};
 pub use probe::{RankedPly, Report, Source, Tablebase};
 pub use store::TableError;
+
+/// The program's players, for its tests and benchmarks. Not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod players {
+    pub use crate::study::{Choice, Finish, Level, Searcher, choose};
+}

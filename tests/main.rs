@@ -1,13 +1,17 @@
 //! The integration tests, in one binary so that they are linked once.
 
+mod analyse;
 mod batch;
+mod choosing;
 mod command_line;
 mod expected_values;
 mod legality;
 mod perfect_play;
 mod perft;
 mod plain_solver;
+mod play;
 mod query;
+mod serve;
 mod stats;
 mod support;
 mod text;

@@ -1,13 +1,16 @@
 //! The command line: one file for each command, and no game logic.
 
+mod analyse;
 mod exit;
 mod game_args;
 mod heading;
 mod job_args;
 mod perft;
 mod plan;
+mod play;
 mod position_args;
 mod query;
+mod serve;
 mod solve;
 mod solve_progress;
 mod stats;
@@ -33,6 +36,12 @@ struct CommandLine {
 enum Command {
     /// Show a position's value and every legal ply, best first
     Query(query::Query),
+    /// Play a game against the tables, in the terminal
+    Play(play::Play),
+    /// Mark every ply of recorded games, and find the mistakes
+    Analyse(analyse::Analyse),
+    /// Serve the board to a browser, and the JSON of `query` to programs
+    Serve(serve::Serve),
     /// Count the won, drawn and lost positions of every solved material
     Stats(stats::Stats),
     /// Check the tables: every checksum, and values against their successors
@@ -50,6 +59,9 @@ impl Command {
     fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         match self {
             Command::Query(command) => command.run(out),
+            Command::Play(command) => command.run(out),
+            Command::Analyse(command) => command.run(out),
+            Command::Serve(command) => command.run(out),
             Command::Stats(command) => command.run(out),
             Command::Verify(command) => command.run(out),
             Command::Solve(command) => command.run(out),

@@ -2,6 +2,8 @@
 
 pub mod binary;
 pub mod data;
+pub mod matches;
 pub mod plain;
 pub mod random;
+pub mod server;
 pub mod solved;

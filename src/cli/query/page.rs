@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::cli::heading::rules_line;
-use crate::game::{Ending, Outcome, Player, Plies, Point, Value};
+use crate::game::{Player, Point, Value};
 use crate::notation::{draw, draw_labels};
 use crate::probe::{RankedPly, Source};
 use crate::study::Answer;
@@ -19,7 +19,7 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
     if white + black > 0 {
         writeln!(out, "In hand: White {white}, Black {black}.")?;
     }
-    writeln!(out, "{}", verdict(answer))?;
+    writeln!(out, "{}", answer.verdict())?;
     if report.source == Some(Source::Book) {
         writeln!(out, "This comes from the opening book.")?;
     }
@@ -36,34 +36,6 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
         writeln!(out, "\nThe known opening ends here. For the plies, run: {command}")?;
     }
     Ok(())
-}
-
-fn verdict(answer: &Answer) -> String {
-    let mover = answer.position.turn();
-    if let Some(ending) = answer.position.ending() {
-        let reason = match ending {
-            Ending::TooFewCows => format!("{mover} has fewer than three cows, and has lost"),
-            Ending::Blocked => format!("{mover} is blocked, and has lost"),
-            Ending::FullBoard => "the board is full, which is a draw".to_owned(),
-            Ending::ShotClock => "the shot clock has run out, which is a draw".to_owned(),
-        };
-        return format!("The game is over: {reason}.");
-    }
-    let Some(value) = answer.report.value else {
-        return format!("{mover} to move: the outcome is unknown.");
-    };
-    let result = match value.outcome {
-        Outcome::Win => "wins",
-        Outcome::Draw => "draws",
-        Outcome::Loss => "loses",
-    };
-    let depth = |plies: Option<Plies>, until: &str| match plies {
-        None => String::new(),
-        Some(Plies(1)) => format!(", 1 ply to {until}"),
-        Some(plies) => format!(", {plies} plies to {until}"),
-    };
-    let to_shot = depth(value.plies_to_shot, "the next shot or block");
-    format!("{mover} to move {result}{to_shot}{}.", depth(value.plies_to_end, "the end"))
 }
 
 /// The cow on `point`, or the outcome of placing one there with the best shot.

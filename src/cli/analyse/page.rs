@@ -1,0 +1,63 @@
+//! An analysis as people read it: a line for each ply, then the summary.
+
+use std::io::{self, Write};
+
+use super::printable;
+use crate::game::{Ply, Position, Value};
+use crate::notation::record::Game;
+use crate::study::{Analysis, JudgedPly, outcome_name};
+
+/// The plies named as keeping an outcome. JSON and PGN have them all.
+const MOST_NAMED: usize = 6;
+
+pub(super) fn write(number: usize, analysis: &Analysis, out: &mut impl Write) -> io::Result<()> {
+    let game = analysis.game;
+    writeln!(out, "\nGame {number}{}", printable(&title(game)))?;
+    if *game.start() != Position::start(*game.start().rules()) {
+        writeln!(out, "From {}", game.start())?;
+    }
+    let heading = ["", "ply", "before", "after", ""].map(str::to_owned);
+    let rows: Vec<[String; 5]> =
+        [heading].into_iter().chain(analysis.plies.iter().map(row)).collect();
+    let width = rows.iter().map(|[_, _, before, ..]| before.len()).max().unwrap_or_default();
+    writeln!(out)?;
+    for [label, ply, before, after, remark] in rows {
+        let line = format!("{label:<7} {ply:<11} {before:<width$}  {after:<7}  {remark}");
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    writeln!(out, "\nFinal position: {}", game.end())?;
+    analysis.summary().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
+}
+
+fn title(game: &Game) -> String {
+    let players = game.tag("White").zip(game.tag("Black"));
+    let players = players.map(|(white, black)| format!("{white} against {black}"));
+    let result = game.result.map(|result| result.score().to_owned());
+    [players, result].into_iter().flatten().map(|part| format!(", {part}")).collect()
+}
+
+fn row(judged: &JudgedPly) -> [String; 5] {
+    let mistake = judged.mistake.as_ref();
+    let mark = mistake.and_then(|mistake| mistake.mark().symbol()).unwrap_or_default();
+    [
+        judged.label(),
+        format!("{}{mark}", judged.ply),
+        judged.before.map_or(outcome_name(None).to_owned(), with_depths),
+        outcome_name(judged.after).to_owned(),
+        mistake.map_or(String::new(), |it| format!("{} kept by {}", it.from, some_of(&it.kept_by))),
+    ]
+}
+
+fn with_depths(value: Value) -> String {
+    let to_shot = value.plies_to_shot.map(|plies| format!(", {plies} to shot"));
+    let to_end = value.plies_to_end.map(|plies| format!(", {plies} to end"));
+    [Some(value.outcome.to_string()), to_shot, to_end].into_iter().flatten().collect()
+}
+
+fn some_of(plies: &[Ply]) -> String {
+    let mut words: Vec<String> = plies.iter().take(MOST_NAMED).map(Ply::to_string).collect();
+    if plies.len() > MOST_NAMED {
+        words.push(format!("and {} more", plies.len() - MOST_NAMED));
+    }
+    words.join(" ")
+}

@@ -1,0 +1,81 @@
+//! `play`: a game against the tables, in the terminal.
+
+mod request;
+mod saving;
+mod session;
+mod show;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use fastrand::Rng;
+
+use super::exit::{Exit, InvalidInput};
+use super::game_args::{GameArgs, one_of};
+use super::heading::rules_line;
+use super::position_args::PositionArgs;
+use crate::game::Player;
+use crate::notation::parse_turn;
+use crate::notation::record::Game;
+use crate::probe::Tablebase;
+use crate::study::Level;
+use request::Request;
+use saving::RecordFile;
+use session::Session;
+
+#[derive(Args, Debug)]
+pub(super) struct Play {
+    /// Your colour [default: the player to move]
+    #[arg(long, value_name = "white|black", value_parser = parse_turn)]
+    side: Option<Player>,
+    /// How well the program plays
+    #[arg(long, default_value = Level::default().name(), ignore_case = true)]
+    #[arg(value_parser = one_of(Level::ALL, Level::name))]
+    level: Level,
+    /// Make the program's choices repeatable
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+    /// Keep the record in this new file, after every ply
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Play {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let rules = self.game.rules()?;
+        let start = self.position.position(rules)?;
+        let (person, level) = (self.side.unwrap_or(start.turn()), self.level);
+        let mut game = Game::new(start);
+        game.tags = vec![
+            (person.to_string(), "Player".to_owned()),
+            ((!person).to_string(), format!("morabaraba ({})", level.name())),
+        ];
+        let mut session = Session {
+            tables: Tablebase::new(self.game.folder()?, rules),
+            db: self.game.db_flag().cloned(),
+            file: self.save.map(RecordFile::claim).transpose().map_err(InvalidInput)?,
+            rng: self.seed.map_or_else(Rng::new, Rng::with_seed),
+            game,
+            person,
+            level,
+            mill: None,
+            is_guessing: false,
+        };
+        writeln!(out, "{}", rules_line(&rules))?;
+        writeln!(out, "You are {person}, against level {}. Type `help` for help.", level.name())?;
+        session.go_on(out)?;
+        loop {
+            write!(out, "{}> ", session.prompt())?;
+            out.flush()?;
+            match Request::read(&mut io::stdin().lock(), out)? {
+                Request::Quit => return Ok(Exit::Done),
+                request => session.answer(request, out)?,
+            }
+        }
+    }
+}

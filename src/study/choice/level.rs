@@ -1,0 +1,53 @@
+//! Levels of play.
+
+use super::Searcher;
+
+/// How well the program plays.
+///
+/// Below `Perfect` it sometimes ignores the tables and trusts a short search, so that it errs as
+/// a person does: by missing what lies too far ahead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// Often overlooks the very next shot.
+    Beginner,
+    /// Sees a threat, but not two at once.
+    Casual,
+    /// Falls for longer combinations.
+    Club,
+    /// Rarely errs.
+    Strong,
+    /// Never errs where it has tables, and sets traps.
+    #[default]
+    Perfect,
+}
+
+impl Level {
+    pub(crate) const ALL: &[Level] =
+        &[Level::Beginner, Level::Casual, Level::Club, Level::Strong, Level::Perfect];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Level::Beginner => "beginner",
+            Level::Casual => "casual",
+            Level::Club => "club",
+            Level::Strong => "strong",
+            Level::Perfect => "perfect",
+        }
+    }
+
+    /// The share of plies that are chosen without the tables.
+    pub(super) const fn lapses(self) -> f64 {
+        match self {
+            Level::Beginner => 0.8,
+            Level::Casual => 0.6,
+            Level::Club => 0.4,
+            Level::Strong => 0.2,
+            Level::Perfect => 0.0,
+        }
+    }
+
+    /// Each level sees one ply further than the last.
+    pub(super) const fn searcher(self) -> Searcher {
+        Searcher { plies: self as u8 + 1 }
+    }
+}

@@ -1,0 +1,40 @@
+//! Wording that the terminal and the page share.
+
+use super::{Answer, Finish};
+use crate::game::{Outcome, Player, Plies};
+
+impl Answer {
+    /// The position's value in one sentence.
+    pub fn verdict(&self) -> String {
+        let mover = self.position.turn();
+        if let Some(ending) = self.position.ending() {
+            return Finish::Rules(ending, mover).to_string();
+        }
+        let Some(value) = self.report.value else {
+            return format!("{mover} to move: the outcome is unknown.");
+        };
+        let result = match value.outcome {
+            Outcome::Win => "wins",
+            Outcome::Draw => "draws",
+            Outcome::Loss => "loses",
+        };
+        let depth = |plies: Option<Plies>, until: &str| match plies {
+            None => String::new(),
+            Some(Plies(plies)) => format!(", {} to {until}", counted(plies.into(), "ply", "plies")),
+        };
+        let to_shot = depth(value.plies_to_shot, "the next shot or block");
+        format!("{mover} to move {result}{to_shot}{}.", depth(value.plies_to_end, "the end"))
+    }
+}
+
+/// A player as flags and JSON name them.
+pub(crate) const fn player_name(player: Player) -> &'static str {
+    match player {
+        Player::White => "white",
+        Player::Black => "black",
+    }
+}
+
+pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

@@ -1,0 +1,47 @@
+//! A game record, read but not yet judged.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::notation::record::{self, Game, GameResult, Notation};
+use crate::web::call::{Call, Reply};
+use crate::web::{Refusal, Site};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RecordRequest {
+    rules: Option<String>,
+    notation: Option<String>,
+}
+
+/// The body is the file as it was saved, so that its encoding is found as `analyse` finds it.
+pub(in crate::web) fn record(site: &Site, call: &Call) -> Result<Reply, Refusal> {
+    let RecordRequest { rules, notation } = call.parameters()?;
+    let rules = *site.tables(rules.as_deref())?.rules();
+    let unknown = || Refusal::invalid("no such notation: choose grid, numbers or rings");
+    let notation = notation.map(|name| Notation::named(&name).ok_or_else(unknown)).transpose()?;
+    let text = record::decode(&call.body).map_err(Refusal::invalid)?;
+    let games = record::read(&text, rules, notation).map_err(Refusal::invalid)?;
+    let games = games.iter().map(|game| match game {
+        Ok(game) => readable(game),
+        Err(error) => json!({
+            "error": error.to_string(),
+            "legal_under": error.legal_under.map(|preset| preset.name()),
+        }),
+    });
+    Reply::of(&json!({ "games": games.collect::<Vec<_>>() }))
+}
+
+fn readable(game: &Game) -> Value {
+    let plies = || game.plies().iter();
+    let comments = [&game.comments].into_iter().chain(plies().map(|it| &it.notes.comments));
+    json!({
+        "white": game.tag("White"),
+        "black": game.tag("Black"),
+        "result": game.result.map(GameResult::score),
+        "position": game.start().to_string(),
+        "moves": plies().map(|recorded| recorded.ply.to_string()).collect::<Vec<_>>(),
+        "comments": comments.map(|texts| texts.join(" ")).collect::<Vec<_>>(),
+        "warnings": game.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,130 @@
+// The board: lines in SVG, under a button for each point.
+
+import { byId, capitalised, element } from "./dom.js";
+
+/** @import {Player, Point, RuleSet, Step, Value} from "./api.js" */
+
+/**
+ * What one point shows.
+ * @typedef {object} Look
+ * @property {Player} [cow]
+ * @property {Value | "legal"} [mark] the worth of picking it, or only that it can be picked
+ * @property {Record<string, boolean>} [states] by their class in the style sheet
+ */
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** @type {Map<string, HTMLButtonElement>} */
+const buttons = new Map();
+
+/**
+ * @param {RuleSet} rules
+ * @param {(point: string) => void} onPick
+ */
+export function buildBoard({ points, lines }, onPick) {
+  buttons.clear();
+  for (const point of points) {
+    const button = element("button", { tabIndex: buttons.size === 0 ? 0 : -1 });
+    button.append(element("span", {}), element("span", {}));
+    button.dataset.point = point.name;
+    button.style.gridArea = `${4 - point.y} / ${4 + point.x}`;
+    button.onclick = () => onPick(point.name);
+    button.onkeydown = (event) => moveFocus(event, point, points);
+    // The board is one stop for the Tab key.
+    button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
+    buttons.set(point.name, button);
+  }
+  const drawing = svg("svg", { viewBox: "-3.5 -3.5 7 7", "aria-hidden": "true" });
+  drawing.append(
+    ...lines.map((line) => svg("polyline", { points: line.map(([x, y]) => [x, -y]).join(" ") })),
+    ...points.map(({ x, y }) => svg("circle", { cx: x, cy: -y, r: 0.09 })),
+    ...[..."abcdefg"].map((file, index) => svg("text", { x: index - 3, y: 3.56 }, file)),
+    ...[..."7654321"].map((rank, index) => svg("text", { x: -3.57, y: index - 3 }, rank)),
+  );
+  byId("board").replaceChildren(drawing, ...buttons.values());
+}
+
+/**
+ * Changes the buttons in place, so that the focus and a drag outlive it.
+ * @param {(point: string) => Look} lookOf
+ */
+export function paintBoard(lookOf) {
+  for (const [point, button] of buttons) {
+    const { cow, mark, states = {} } = lookOf(point);
+    const [piece, badge] = button.children;
+    button.className = ["point", ...Object.keys(states).filter((name) => states[name])].join(" ");
+    piece.className = `cow ${cow ?? ""}`;
+    badge.className = `mark ${typeof mark === "object" ? mark.outcome : ""}`;
+    badge.textContent = typeof mark === "object" ? shorthand(mark) : mark ? "•" : "";
+    const worth = typeof mark === "object" ? [mark.outcome, ...depths(mark)] : [mark];
+    const words = [point, cow ? `${cow} cow` : "empty", states.picked && "picked", ...worth];
+    button.title = button.ariaLabel = words.filter(Boolean).join(", ");
+  }
+}
+
+/** @param {Step | null} step the ply to ring on the board */
+export function preview(step) {
+  const points = step ? [step.from, step.to, step.shot] : [];
+  buttons.forEach((button, point) => button.classList.toggle("previewed", points.includes(point)));
+}
+
+/**
+ * @param {Player} player
+ * @param {number} count
+ */
+export function paintHand(player, count) {
+  const cows = Array.from({ length: count }, () => element("span", { className: `cow ${player}` }));
+  const label = element("span", {}, count > 0 ? `${capitalised(player)} ${count}` : "");
+  byId(`${player}-hand`).replaceChildren(label, ...cows);
+}
+
+/**
+ * @param {Value} value
+ * @returns {string} such as `W7`, with the depth by which plies are ranked
+ */
+export function shorthand({ outcome, plies_to_shot, plies_to_end }) {
+  if (outcome === "unknown") return "?";
+  return outcome.charAt(0).toUpperCase() + (plies_to_end ?? plies_to_shot ?? "");
+}
+
+/**
+ * @param {Value} value
+ * @returns {string[]}
+ */
+export function depths({ plies_to_shot, plies_to_end }) {
+  return [
+    ...(plies_to_end === null ? [] : [`${plies_to_end} to the end`]),
+    ...(plies_to_shot === null ? [] : [`${plies_to_shot} to a shot`]),
+  ];
+}
+
+/**
+ * An arrow key goes to the nearest point straight ahead.
+ * @param {KeyboardEvent} event
+ * @param {Point} from
+ * @param {Point[]} points
+ */
+function moveFocus(event, from, points) {
+  const arrow = ARROWS[event.key];
+  if (!arrow) return;
+  event.preventDefault();
+  for (let steps = 1; steps < 7; steps++) {
+    const [x, y] = [from.x + steps * arrow[0], from.y + steps * arrow[1]];
+    const ahead = points.find((point) => point.x === x && point.y === y);
+    if (ahead) return buttons.get(ahead.name)?.focus();
+  }
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {string} [text]
+ * @returns {SVGElement}
+ */
+function svg(tag, attributes, text = "") {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.textContent = text;
+  return made;
+}

@@ -1,0 +1,118 @@
+// The lists and notices beside the board.
+
+import { depths, preview, shorthand } from "./board.js";
+import { byId, capitalised, element, refill } from "./dom.js";
+
+/** @import {Ply, RuleSet, View} from "./api.js" */
+
+/**
+ * Plies of equal value share a row.
+ * @param {Ply[]} plies best first
+ * @param {boolean} showsValues if not, even their order must give nothing away
+ * @param {(move: string) => void} onPlay
+ */
+export function listPlies(plies, showsValues, onPlay) {
+  /** @type {Map<string, Ply[]>} */
+  const groups = new Map();
+  for (const ply of showsValues ? plies : [...plies].sort((a, b) => a.move.localeCompare(b.move))) {
+    const key = showsValues ? [ply.outcome, ...depths(ply)].join() : "";
+    groups.set(key, [...(groups.get(key) ?? []), ply]);
+  }
+  /** @param {Ply} ply */
+  const button = (ply) => {
+    const made = element("button", { onclick: () => onPlay(ply.move) }, ply.move);
+    made.onpointerenter = made.onfocus = () => preview(ply);
+    made.onpointerleave = made.onblur = () => preview(null);
+    return made;
+  };
+  const rows = [...groups.values()].map((equals) =>
+    element(
+      "div",
+      {},
+      heading(equals[0]),
+      element("div", { className: "row" }, ...equals.map(button)),
+    ),
+  );
+  refill(byId("plies"), rows);
+}
+
+/**
+ * @param {Ply} ply
+ * @returns {HTMLElement}
+ */
+function heading(ply) {
+  const mark = element(
+    "span",
+    { className: `mark ${ply.outcome}`, ariaHidden: "true" },
+    shorthand(ply),
+  );
+  const details = [...depths(ply), ...(ply.best ? ["best"] : [])].map((it) =>
+    element("small", {}, it),
+  );
+  return element("h3", { className: "value" }, mark, ` ${capitalised(ply.outcome)}`, ...details);
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} showsValues
+ * @param {(at: number) => void} onJump
+ */
+export function listMoves({ at, analysis: { plies, summary } }, showsValues, onJump) {
+  const labels = plies.map((ply, index) => {
+    const number =
+      ply.player === "white" ? `${ply.number}. ` : index === 0 ? `${ply.number}… ` : "";
+    const mark = ply.before === "win" && ply.after === "loss" ? "??" : "?";
+    return number + ply.move + (showsValues && ply.mistake ? mark : "");
+  });
+  const buttons = ["start", ...labels].map((label, index) => {
+    const className = showsValues && plies[index - 1]?.mistake ? "mistake" : "";
+    const ariaCurrent = String(index === at);
+    return element("button", { className, ariaCurrent, onclick: () => onJump(index) }, label);
+  });
+  const list = byId("moves");
+  refill(
+    list,
+    buttons.map((button) => element("li", {}, button)),
+  );
+  list.scrollTop = buttons[at].offsetTop - list.clientHeight / 2;
+
+  const last = plies[at - 1];
+  byId("mistake").textContent = last?.mistake
+    ? `${capitalised(last.player)}’s ${last.move} turned a ${last.before} into a ${last.after}. ` +
+      `The ${last.before} was kept by ${last.kept_by.join(", ")}.`
+    : "";
+  byId("summary").textContent = summary.join(" ");
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} hasGuessed whether the program's last ply lacked tables
+ * @param {string[]} warnings about the open record
+ */
+export function showNotices({ query, advice, solve }, hasGuessed, warnings) {
+  const notices = [
+    hasGuessed && "The program has no table here. It searches, and is no longer perfect.",
+    query.source === "book" && "This outcome comes from the built-in opening book.",
+    ...[query.note, !solve && advice, ...warnings].map((text) => text && `${capitalised(text)}.`),
+  ].flatMap((text) => (text ? [element("p", {}, text)] : []));
+  if (solve) {
+    const code = element("code", {}, solve);
+    notices.push(
+      element("p", {}, "Some outcomes here need a table that is missing. To make it, run:", code),
+    );
+  }
+  byId("notices").replaceChildren(...notices);
+}
+
+/**
+ * @param {View} view
+ * @param {RuleSet} rules
+ * @returns {string[]} a sentence for the clock and each ban, where the position has them
+ */
+export function restrictions({ clock, white, black }, { shot_clock }) {
+  return [
+    clock > 0 ? `Shot clock: ${clock} of ${shot_clock} plies.` : "",
+    white.ban ? `White may not play ${white.ban}.` : "",
+    black.ban ? `Black may not play ${black.ban}.` : "",
+  ].filter(Boolean);
+}

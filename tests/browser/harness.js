@@ -1,0 +1,57 @@
+// Small solved tables, a server on them, and the system's Chromium.
+
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+/** @import {Browser, Page} from "playwright-core" */
+
+const BINARY =
+  process.env.MORABARABA_BIN ??
+  fileURLToPath(new URL("../../target/debug/morabaraba", import.meta.url));
+
+/** @returns {string} */
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
+  if (!found) throw new Error("no Chromium on PATH: install it, or set CHROMIUM");
+  return found;
+}
+
+/**
+ * @param {string[]} rules the flags that name them
+ * @param {string[]} range the flags that say how much to solve
+ * @returns {Promise<{url: string, browser: Browser, stop: () => Promise<void>}>}
+ */
+export async function start(rules, range) {
+  const db = mkdtempSync(join(tmpdir(), "morabaraba-"));
+  process.on("exit", () => rmSync(db, { recursive: true, force: true }));
+  execFileSync(BINARY, ["solve", "--db", db, ...rules, ...range], { stdio: "pipe" });
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu"],
+  });
+  const server = spawn(BINARY, ["serve", "--db", db, "--port", "0", ...rules]);
+  const stop = async () => {
+    server.kill();
+    await browser.close();
+  };
+  for await (const url of createInterface(server.stdout)) return { url, browser, stop };
+  await stop();
+  throw new Error("the server did not start");
+}
+
+/**
+ * Waits until the page has done all that it was asked to.
+ * @param {Page} page
+ */
+export async function settled(page) {
+  await page.locator('body[aria-busy="false"]').waitFor();
+}

@@ -11,7 +11,7 @@ use crate::solve::{Bytes, Depth, Job, Keep, Range};
 use crate::store::Folder;
 
 /// What bare `solve` does: enough for a first look, in well under a minute.
-const DEFAULT_COWS: u8 = 10;
+pub(super) const DEFAULT_COWS: u8 = 10;
 
 #[derive(Args, Debug)]
 #[command(group = ArgGroup::new("range").args(["up_to", "phase", "all"]))]
@@ -29,9 +29,10 @@ pub(super) struct JobArgs {
     #[arg(long, value_name = "WHICH", ignore_case = true, conflicts_with_all = ["up_to", "phase"], requires = "all")]
     #[arg(value_parser = one_of(&[Keep::Opening, Keep::Some, Keep::All], Keep::name))]
     keep: Option<Keep>,
-    /// The depth to store beside the outcomes. It can be added later
+    /// Beside the outcomes: no depth, plies to the next shot, or those and plies to the end. A depth can be added later
     #[arg(long, default_value = "shot", ignore_case = true)]
-    depth: DepthChoice,
+    #[arg(value_parser = one_of(&[Depth::None, Depth::Shot, Depth::End], Depth::name))]
+    depth: Depth,
 
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=1024))]
@@ -65,34 +66,18 @@ enum Phase {
     Moving,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum DepthChoice {
-    None,
-    Shot,
-    End,
-}
-
 impl JobArgs {
     pub fn has_range(&self) -> bool {
         self.up_to.is_some() || self.phase.is_some() || self.all
     }
 
-    pub fn job(&self) -> Result<Job, InvalidInput> {
+    pub fn job(&self) -> Job {
         let range = match self.phase {
             _ if self.all => Range::All(self.keep.unwrap_or(Keep::Some)),
             Some(Phase::Moving) => Range::Moving,
             None => Range::UpTo(self.up_to.unwrap_or(DEFAULT_COWS)),
         };
-        let depth = match self.depth {
-            DepthChoice::None => Depth::None,
-            DepthChoice::Shot => Depth::Shot,
-            DepthChoice::End => {
-                let refusal =
-                    "plies_to_end cannot be solved yet, so nothing was written: use --depth shot";
-                return Err(InvalidInput(refusal.into()));
-            }
-        };
-        Ok(Job { range, depth })
+        Job { range, depth: self.depth }
     }
 
     pub fn folder(&self) -> anyhow::Result<Folder> {

@@ -10,7 +10,7 @@ use super::heading::rules_line;
 use super::job_args::JobArgs;
 use super::units::{Amount, Time};
 use crate::solve::{Bytes, Plan, Room, SolveError, Step};
-use crate::store::Content;
+use crate::store::Measure;
 
 #[derive(Args, Debug)]
 pub(super) struct ShowPlan {
@@ -44,6 +44,8 @@ struct StepSummary {
     cows: u8,
     mover_hand: u8,
     opponent_hand: u8,
+    /// Whether the step finds `plies_to_end`, and not outcomes.
+    to_end: bool,
     done: bool,
     positions: u64,
     seconds: f64,
@@ -54,7 +56,7 @@ struct StepSummary {
 impl ShowPlan {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let args = &self.args;
-        let (folder, job, kernel) = (args.folder()?, args.job()?, args.kernel()?.name());
+        let (folder, job, kernel) = (args.folder()?, args.job(), args.kernel()?.name());
         let (rules, plan) = (folder.rules(), Plan::new(&folder, job, |_| Ok(()))?);
         let room = Room::measure(&folder, args.memory(), args.threads())?;
         let refusal = match room.admit(&folder, job, &plan) {
@@ -65,6 +67,7 @@ impl ShowPlan {
             cows: step.stage.cows,
             mover_hand: step.stage.mover_hand,
             opponent_hand: step.stage.opponent_hand,
+            to_end: step.measure == Measure::End,
             done: step.is_done(),
             positions: step.stage.positions(rules),
             seconds: step.seconds(rules, kernel, args.working_threads()),
@@ -72,7 +75,7 @@ impl ShowPlan {
             disk_bytes: step
                 .writes
                 .iter()
-                .filter(|&&file| file != Content::Scratch)
+                .filter(|&&file| !file.is_scratch())
                 .map(|&file| step.file_bytes(rules, file))
                 .sum(),
         };
@@ -106,7 +109,7 @@ impl Summary {
     fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
         let mut line = |[what, done, positions, time, memory, disk]: [&dyn std::fmt::Display;
                             6]| {
-            writeln!(out, "{what:<16}{done:>11}{positions:>15}{time:>10}{memory:>12}{disk:>12}")
+            writeln!(out, "{what:<26}{done:>11}{positions:>15}{time:>10}{memory:>12}{disk:>12}")
         };
         line([&"stage", &"steps done", &"positions", &"time", &"memory", &"disk"])?;
         let hands = |step: &StepSummary| (step.mover_hand, step.opponent_hand);
@@ -115,6 +118,7 @@ impl Summary {
                 (0, 0) => format!("{} cows", steps[0].cows),
                 (mover, opponent) => format!("{mover},{opponent} in hand"),
             };
+            let what = if steps[0].to_end { format!("{what}, to the end") } else { what };
             let remaining = || steps.iter().filter(|step| !step.done);
             line([
                 &what,

@@ -97,7 +97,7 @@ impl<'a> SolveProgress<'a> {
                     (step.seconds(self.rules(), self.kernel, self.threads), Instant::now());
                 drop(tally);
                 self.bar.set_message("");
-                self.bar.set_prefix(step.stage.to_string());
+                self.bar.set_prefix(step.to_string());
             }
             Event::Level(depth) => self.bar.set_message(format!(", ply {depth}")),
             Event::Finished(step) => self.finished(step),
@@ -145,7 +145,7 @@ impl<'a> SolveProgress<'a> {
             "[{}/{}] {}: {} positions in {} ({}/s), {} left",
             tally.steps_done,
             tally.steps,
-            step.stage,
+            step,
             Amount(positions),
             Time(seconds),
             Amount((positions as f64 / seconds) as u64),

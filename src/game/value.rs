@@ -47,6 +47,18 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Plies(pub u16);
 
+impl Plies {
+    /// The depth one ply earlier.
+    pub(crate) const fn and_one_more(self) -> Plies {
+        Plies(self.0.saturating_add(1))
+    }
+
+    /// The outcome of a position that is this far from the end: the winner makes the last ply.
+    pub(crate) const fn outcome_at_end(self) -> Outcome {
+        if self.0 % 2 == 1 { Outcome::Win } else { Outcome::Loss }
+    }
+}
+
 impl fmt::Display for Plies {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

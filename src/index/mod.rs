@@ -5,11 +5,13 @@
 //! i is set if the cow in the i-th occupied slot belongs to the player to move. So a row is a truth
 //! table, and a position's bit in its layer is `row << row_shift | colouring`.
 
+mod cell;
 mod layer;
 mod rows;
 mod slots;
 mod stage;
 
+pub(crate) use cell::Cell;
 pub(crate) use layer::{Layer, Located, ROW_SHIFT_FLOOR};
 pub(crate) use slots::{SlotMap, Slots, SymmetryId, deposit, extract, members};
 pub(crate) use stage::{Material, Stage};

@@ -120,11 +120,11 @@ impl Stage {
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.placements() {
-            0 => write!(f, "{} cows", self.cows),
-            _ => {
-                write!(f, "{} cows, {},{} in hand", self.cows, self.mover_hand, self.opponent_hand)
-            }
+        write!(f, "{} {}", self.cows, if self.cows == 1 { "cow" } else { "cows" })?;
+        if self.is_moving() {
+            Ok(())
+        } else {
+            write!(f, ", {},{} in hand", self.mover_hand, self.opponent_hand)
         }
     }
 }

@@ -42,6 +42,8 @@ impl Simd for Avx2 {
         fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
         fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
         fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn max_bytes(a: __m256i, b: __m256i) -> __m256i { _mm256_max_epu8(a, b) }
+        fn max_shorts(a: __m256i, b: __m256i) -> __m256i { _mm256_max_epu16(a, b) }
         fn shift_up(words: __m256i, bits: __m256i) -> __m256i { _mm256_sllv_epi64(words, bits) }
         fn shift_down(words: __m256i, bits: __m256i) -> __m256i { _mm256_srlv_epi64(words, bits) }
         fn extract(bits: u32, mask: u32) -> u32 { _pext_u32(bits, mask) }

@@ -49,6 +49,8 @@ impl Simd for Avx512 {
         fn and(a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
         fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
         fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
+        fn max_bytes(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epu8(a, b) }
+        fn max_shorts(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epu16(a, b) }
         fn shift_up(words: __m512i, bits: __m512i) -> __m512i { _mm512_sllv_epi64(words, bits) }
         fn shift_down(words: __m512i, bits: __m512i) -> __m512i { _mm512_srlv_epi64(words, bits) }
         fn shuffle_bytes(bytes: __m512i, sources: __m512i) -> __m512i { _mm512_permutexvar_epi8(sources, bytes) }

@@ -7,6 +7,7 @@ use super::simd::Simd;
 use super::stream::Stream;
 use super::trade::trade;
 use super::{Link, Plane};
+use crate::index::Cell;
 
 /// What [`Kernel::gather`](super::Kernel::gather) reads.
 #[derive(Clone, Copy)]
@@ -15,6 +16,8 @@ pub(crate) struct Gather<'a> {
     pub links: &'a [Link],
     /// Each row of the target has `1 << row_shift` bits.
     pub row_shift: u8,
+    /// Bits are ORed into the target. Of wider cells the target keeps the greater.
+    pub cell: Cell,
     pub mills: Mills,
     /// As long as the target: where a mill counts. Elsewhere it is as good as none.
     pub counting: &'a [u64],
@@ -31,7 +34,7 @@ pub(crate) enum Mills {
 pub(crate) struct Target<'a> {
     /// Gains what any link reaches.
     pub once: &'a mut [u64],
-    /// Gains what a link reaches that `once` already held.
+    /// Gains what a link reaches that `once` already held. Only for bits.
     pub twice: Option<&'a mut [u64]>,
 }
 
@@ -71,6 +74,10 @@ pub(super) fn run<S: Simd>(simd: S, target: Target<'_>, gather: &Gather<'_>, scr
             mills: gather.mills,
             counting: &counting[written.clone()],
         };
-        stream.run(&mut once[written.clone()], twice.as_mut().map(|twice| &mut twice[written]));
+        stream.run(
+            gather.cell,
+            &mut once[written.clone()],
+            twice.as_mut().map(|twice| &mut twice[written]),
+        );
     }
 }

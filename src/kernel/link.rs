@@ -8,9 +8,10 @@
 
 use arrayvec::ArrayVec;
 
-use crate::index::members;
+use crate::index::{Cell, members};
 
-const MOST_VARIABLES: usize = 25;
+/// One for each of 24 cows, and four that number the bits of the widest cell.
+const MOST_VARIABLES: usize = 28;
 /// The centre of the Sotho board is in six mills.
 pub(super) const MOST_MILLS: usize = 6;
 const MOST_BYTE_VARIABLES: usize = 6;
@@ -30,6 +31,23 @@ pub(crate) struct Wiring {
     pub colour: bool,
     /// For each mill of the pivot, the target variables of its other two cows.
     pub mills: ArrayVec<[u8; 2], MOST_MILLS>,
+}
+
+impl Wiring {
+    /// Turns a wiring of bits into one of cells, whose own variables go below the rest.
+    #[inline(always)]
+    pub fn widen(&mut self, cell: Cell) {
+        let shift = cell.shift();
+        if shift > 0 {
+            let moved = self.sources;
+            self.sources = std::array::from_fn(|variable| {
+                variable.checked_sub(shift.into()).map_or(variable as u8, |cow| moved[cow] + shift)
+            });
+            (self.variables, self.pivot) =
+                (self.variables + usize::from(shift), self.pivot + shift);
+            self.mills.as_flattened_mut().iter_mut().for_each(|variable| *variable += shift);
+        }
+    }
 }
 
 /// A source row, a target row, and a [`Wiring`] worked out for one width of vector.
@@ -56,7 +74,7 @@ pub(crate) struct Link {
     /// For each byte variable, its place before the last shuffle.
     pub(super) bytes: ByteOrder,
     /// Where the pairing variable goes, and then each other high one but the pivot.
-    pub(super) destinations: [u8; MOST_VARIABLES - 7],
+    pub(super) destinations: [u8; MOST_VARIABLES - 6],
     pub(super) pivot: Pivot,
     pub(super) colour: bool,
     pub(super) mills: [[u8; 2]; MOST_MILLS],

@@ -37,6 +37,14 @@ impl Simd for Neon {
         fn xor(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { veorq_u64(a, b) }
         fn shuffle(sources: uint64x2_t) -> uint8x16_t { vreinterpretq_u8_u64(sources) }
 
+        fn max_bytes(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t {
+            vreinterpretq_u64_u8(vmaxq_u8(vreinterpretq_u8_u64(a), vreinterpretq_u8_u64(b)))
+        }
+
+        fn max_shorts(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t {
+            vreinterpretq_u64_u16(vmaxq_u16(vreinterpretq_u16_u64(a), vreinterpretq_u16_u64(b)))
+        }
+
         fn shift_up(words: uint64x2_t, bits: uint64x2_t) -> uint64x2_t {
             vshlq_u64(words, vreinterpretq_s64_u64(bits))
         }

@@ -31,6 +31,14 @@ impl Simd for Portable {
         a ^ b
     }
 
+    fn max_bytes(self, a: u64, b: u64) -> u64 {
+        max_cells::<u8, 8>(a, b)
+    }
+
+    fn max_shorts(self, a: u64, b: u64) -> u64 {
+        max_cells::<u16, 4>(a, b)
+    }
+
     fn shift_up(self, word: u64, bits: u64) -> u64 {
         word << bits
     }
@@ -51,4 +59,13 @@ impl Simd for Portable {
     fn shuffle_bytes(self, bytes: u64, sources: [u8; 8]) -> u64 {
         u64::from_le_bytes(sources.map(|source| (bytes >> (source % 8 * 8)) as u8))
     }
+}
+
+#[inline(always)]
+fn max_cells<T: bytemuck::Pod + Ord, const N: usize>(a: u64, b: u64) -> u64
+where
+    [T; N]: bytemuck::Pod,
+{
+    let [a, b]: [[T; N]; 2] = [bytemuck::cast(a), bytemuck::cast(b)];
+    bytemuck::cast::<[T; N], u64>(std::array::from_fn(|cell| a[cell].max(b[cell])))
 }

@@ -2,20 +2,24 @@
 
 use super::link::MOST_MILLS;
 use super::{Buffer, Gather, Kernel, Mills, Plane, Target, Wiring};
+use crate::index::Cell;
 
 /// One link with random data.
 pub(super) struct Trial {
     pub wiring: Wiring,
     pub source: Plane,
     pub target_variables: u8,
+    pub cell: Cell,
     pub mills: Mills,
+    /// What the target holds beforehand.
+    pub before: Vec<u64>,
     pub counting: Buffer,
 }
 
 impl Trial {
     pub fn new(seed: u64) -> std::io::Result<Trial> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let variables = random.u8(10..=14);
+        let variables = random.u8(10..=if seed % 4 < 2 { 14 } else { 11 });
         let top = variables - 1;
         let mut sources = std::array::from_fn(|variable| variable as u8);
         // Few swaps give the permutations of real play, and many give the extremes.
@@ -32,23 +36,26 @@ impl Trial {
             .map(|_| [random.u8(..target_variables), random.u8(..target_variables)])
             .collect();
 
+        let mut wiring = Wiring { variables: variables.into(), sources, pivot, colour, mills };
+        let cell = [Cell::Bit, Cell::Bit, Cell::Byte, Cell::Short][(seed % 4) as usize];
+        wiring.widen(cell);
+        let target_variables = target_variables + cell.shift();
+
         let (mut source, mut counting) =
-            (Plane::new(2, source_variables)?, Buffer::new(target_variables));
+            (Plane::new(2, source_variables + cell.shift())?, Buffer::new(target_variables));
         source.fill_with(|| random.u64(..));
         counting.fill_with(|| random.u64(..));
-        Ok(Trial {
-            wiring: Wiring { variables: variables.into(), sources, pivot, colour, mills },
-            mills: if random.bool() { Mills::Inside } else { Mills::Outside },
-            source,
-            target_variables,
-            counting,
-        })
+        let before = counting.iter().map(|_| random.u64(..) & random.u64(..)).collect();
+        let mills = if random.bool() { Mills::Inside } else { Mills::Outside };
+        Ok(Trial { wiring, source, target_variables, cell, mills, before, counting })
     }
 
-    /// Gathers row 1 of the source into an empty target, and reverses the result.
+    /// Gathers row 1 of the source into the target, and reverses the result.
     pub fn run(&self, kernel: Kernel) -> Vec<u64> {
         let mut target = Buffer::new(self.target_variables);
+        target.copy_from_slice(&self.before);
         let gather = Gather {
+            cell: self.cell,
             source: &self.source,
             links: &[kernel.link(1, 0, &self.wiring)],
             row_shift: self.target_variables,

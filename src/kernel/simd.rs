@@ -25,6 +25,10 @@ pub(super) trait Simd: Copy {
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
+    /// The greater of each pair of unsigned 8-bit cells, and of 16-bit ones.
+    fn max_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn max_shorts(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
     /// Shifts each 64-bit word by the count in the same word of `bits`.
     fn shift_up(self, words: Self::Vector, bits: Self::Vector) -> Self::Vector;
     fn shift_down(self, words: Self::Vector, bits: Self::Vector) -> Self::Vector;

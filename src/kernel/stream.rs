@@ -6,6 +6,7 @@ use super::simd::Simd;
 use super::trade::{Exchange, byte_shuffle};
 use super::truth::{self, LITERALS, next_within, stride};
 use super::{Link, Mills};
+use crate::index::Cell;
 
 pub(super) struct Stream<'a, S: Simd> {
     pub simd: S,
@@ -17,35 +18,37 @@ pub(super) struct Stream<'a, S: Simd> {
 }
 
 impl<S: Simd> Stream<'_, S> {
-    /// Picks the loop that is compiled for the link's numbers of swaps and mills.
+    /// Picks the loop that is compiled for the cell, and the link's numbers of swaps and mills.
     #[inline(always)]
-    pub fn run(self, once: &mut [S::Vector], twice: Option<&mut [S::Vector]>) {
-        match self.link.swap_count {
-            0 => self.with_swaps::<0>(once, twice),
-            1 => self.with_swaps::<1>(once, twice),
-            2 => self.with_swaps::<2>(once, twice),
-            _ => self.with_swaps::<3>(once, twice),
+    pub fn run(self, cell: Cell, once: &mut [S::Vector], twice: Option<&mut [S::Vector]>) {
+        // The bits within a wider cell stay in place, so it never needs a swap.
+        match (cell, self.link.swap_count) {
+            (Cell::Bit, 0) => self.with_mills::<1, 0>(once, twice),
+            (Cell::Bit, 1) => self.with_mills::<1, 1>(once, twice),
+            (Cell::Bit, 2) => self.with_mills::<1, 2>(once, twice),
+            (Cell::Bit, _) => self.with_mills::<1, 3>(once, twice),
+            (Cell::Byte, _) => self.with_mills::<8, 0>(once, None),
+            (Cell::Short, _) => self.with_mills::<16, 0>(once, None),
         }
     }
 
     #[inline(always)]
-    fn with_swaps<const SWAPS: usize>(
+    fn with_mills<const CELL_BITS: u8, const SWAPS: usize>(
         self,
         once: &mut [S::Vector],
         twice: Option<&mut [S::Vector]>,
     ) {
         match self.link.mill_count {
-            0 => self.accumulate::<SWAPS, 0>(once, twice),
-            1 => self.accumulate::<SWAPS, 1>(once, twice),
-            2 => self.accumulate::<SWAPS, 2>(once, twice),
-            3 => self.accumulate::<SWAPS, 3>(once, twice),
-            _ => self.accumulate::<SWAPS, MOST_MILLS>(once, twice),
+            0 => self.accumulate::<CELL_BITS, SWAPS, 0>(once, twice),
+            1 => self.accumulate::<CELL_BITS, SWAPS, 1>(once, twice),
+            2 => self.accumulate::<CELL_BITS, SWAPS, 2>(once, twice),
+            _ => self.accumulate::<CELL_BITS, SWAPS, MOST_MILLS>(once, twice),
         }
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn accumulate<const SWAPS: usize, const MILLS: usize>(
+    fn accumulate<const CELL_BITS: u8, const SWAPS: usize, const MILLS: usize>(
         mut self,
         once: &mut [S::Vector],
         twice: Option<&mut [S::Vector]>,
@@ -97,7 +100,11 @@ impl<S: Simd> Stream<'_, S> {
                 for (to, before, reached) in
                     [(to, *once.add(to), first), (to_next, *once.add(to_next), second)]
                 {
-                    *once.add(to) = simd.or(before, reached);
+                    *once.add(to) = match CELL_BITS {
+                        1 => simd.or(before, reached),
+                        8 => simd.max_bytes(before, reached),
+                        _ => simd.max_shorts(before, reached),
+                    };
                     if let Some(twice) = twice {
                         *twice.add(to) = simd.or(*twice.add(to), simd.and(before, reached));
                     }

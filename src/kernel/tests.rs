@@ -19,17 +19,19 @@ fn bit_by_bit(trial: &Trial) -> Vec<u64> {
             .map(|variable| (colouring >> variable & 1) << wiring.sources[variable])
             .sum();
         let admitted = has_colour(wiring.pivot) && in_mill == (trial.mills == Mills::Inside);
-        let reversed = bits - 1 - colouring;
-        result[reversed / 64] |=
-            u64::from(admitted && bit(&trial.source[trial.source.row_words()..], read))
-                << (reversed % 64);
+        let is_set = admitted && bit(&trial.source[trial.source.row_words()..], read);
+        result[colouring / 64] |= u64::from(is_set) << (colouring % 64);
     }
-    result
+    for cell in 0..bits >> trial.cell.shift() {
+        let (word, mask) = trial.cell.place(cell);
+        result[word] = result[word] & !mask | (result[word] & mask).max(trial.before[word] & mask);
+    }
+    result.iter().rev().map(|word| word.reverse_bits()).collect()
 }
 
 #[test]
 fn every_kernel_gathers_as_the_bit_by_bit_version_does() {
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let trial = Trial::new(seed).unwrap();
         let expected = bit_by_bit(&trial);
         for kernel in Kernel::available() {

@@ -22,16 +22,6 @@ pub(crate) const fn word_at(variable: usize, index: usize) -> u64 {
     if variable < 6 { word(variable) } else { (index as u64 >> (variable - 6) & 1).wrapping_neg() }
 }
 
-/// For k from 0 to 6, the bits of a word in whose number k bits are set.
-pub(crate) const WEIGHTS: [u64; 7] = {
-    let (mut weights, mut bit) = ([0; 7], 0_u32);
-    while bit < 64 {
-        weights[bit.count_ones() as usize] |= 1 << bit;
-        bit += 1;
-    }
-    weights
-};
-
 /// A variable's bit in a vector's index, or 0 if it is low.
 #[inline(always)]
 pub(super) fn stride<S: Simd>(variable: u8) -> usize {

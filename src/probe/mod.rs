@@ -2,9 +2,10 @@
 
 mod cache;
 mod report;
+mod search;
 mod shelf;
 mod tablebase;
 
 pub use report::{RankedPly, Report, Source};
+pub(crate) use search::SEARCH_PLIES;
 pub use tablebase::Tablebase;
-pub(crate) use tablebase::{BOOK_PLIES, SEARCH_PLIES};

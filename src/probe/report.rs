@@ -1,8 +1,9 @@
 //! A position's plies, ranked.
 
-use super::Tablebase;
+use super::{SEARCH_PLIES, Tablebase};
 use crate::game::{Outcome, Plies, Ply, Position, Value};
-use crate::store::{Content, TableError};
+use crate::index::Stage;
+use crate::store::{Content, Table, TableError};
 
 /// What the tables say about a position and each of its plies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,34 +56,52 @@ impl Tablebase {
     /// The position's value, and its plies from best to worst.
     pub fn report(&self, position: &Position) -> Result<Report, TableError> {
         let value = self.value(position)?;
-        let counts_to_shot = self.table(position, Content::PliesToShot)?.is_some();
+        // A ply has a depth only if positions of this stage do.
+        let has = |content| Ok::<_, TableError>(self.table(position, content)?.is_some());
+        let to_shot = has(Content::PliesToShot)?;
+        let to_end = has(Content::PliesToEnd)?
+            || self.reaches(Content::PliesToEnd, Stage::of(position), SEARCH_PLIES)?;
+
         let mut plies = Vec::new();
         for (ply, next) in position.successors() {
-            let after = self.value_of_ply(ply, &next, counts_to_shot)?;
-            plies.push(RankedPly { ply, value: after, best: value.is_some() && after == value });
+            let mut after = self.outcome(&next)?.map(|reply| Value::from(!reply));
+            if let Some(after) = after.as_mut().filter(|after| after.outcome != Outcome::Draw) {
+                let reply = !after.outcome;
+                if to_shot {
+                    let rest = if ply.shot.is_some() {
+                        Some(Plies(0))
+                    } else {
+                        self.plies_to_shot(&next, reply)?
+                    };
+                    after.plies_to_shot = rest.map(Plies::and_one_more);
+                }
+                if to_end {
+                    after.plies_to_end = self.plies_to_end(&next, reply)?.map(Plies::and_one_more);
+                }
+            }
+            let best = value.zip(after).is_some_and(|(value, after)| keeps(value, after));
+            plies.push(RankedPly { ply, value: after, best });
         }
         plies.sort_by_cached_key(|ranked| (rank(ranked.value), ranked.ply.to_string()));
-        let source = if position.ending().is_some() { Source::Rules } else { Source::Tables };
-        Ok(Report { value, source: value.and(Some(source)), plies })
+        Ok(Report { value, source: value.and(Some(self.source(position)?)), plies })
     }
 
-    fn value_of_ply(
-        &self,
-        ply: Ply,
-        next: &Position,
-        counts_to_shot: bool,
-    ) -> Result<Option<Value>, TableError> {
-        let Some(reply) = self.outcome(next)? else { return Ok(None) };
-        let mut value = Value::from(!reply);
-        if counts_to_shot && reply != Outcome::Draw {
-            let rest = match ply.shot {
-                Some(_) => Some(Plies(0)),
-                None => self.value(next)?.and_then(|value| value.plies_to_shot),
-            };
-            value.plies_to_shot = rest.map(|rest| Plies(rest.0.saturating_add(1)));
+    fn source(&self, position: &Position) -> Result<Source, TableError> {
+        if position.ending().is_some() {
+            return Ok(Source::Rules);
         }
-        Ok(Some(value))
+        let is_in_book = self.table(position, Content::Outcomes)?.is_some_and(Table::is_in_book);
+        Ok(if is_in_book { Source::Book } else { Source::Tables })
     }
+}
+
+/// Whether a ply equals its position in outcome, and in the best depth that the position has.
+fn keeps(position: Value, ply: Value) -> bool {
+    let same_depth = match (position.plies_to_end, position.plies_to_shot) {
+        (Some(depth), _) => ply.plies_to_end == Some(depth),
+        (None, depth) => ply.plies_to_shot == depth,
+    };
+    ply.outcome == position.outcome && same_depth
 }
 
 /// Lower is better.

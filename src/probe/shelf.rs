@@ -1,4 +1,4 @@
-//! The tables of one rule set, opened when first needed.
+//! The tables of one rule set, opened when first needed. The book stands in for a missing file.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -43,7 +43,7 @@ impl Shelf {
     pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
         let hands = usize::from(id.stage.mover_hand) * HANDS + usize::from(id.stage.opponent_hand);
         let places = self.places[hands]
-            .get_or_init(|| (0..LAYERS * Content::ALL.len()).map(|_| Place::default()).collect());
+            .get_or_init(|| (0..LAYERS * Content::KINDS).map(|_| Place::default()).collect());
         let place = &places[id.content as usize * LAYERS + usize::from(id.stage.cows)];
         match place.table.get() {
             Some(table) => Ok(Some(table)),
@@ -57,7 +57,8 @@ impl Shelf {
         if now < place.missing_until.load(Relaxed) {
             return Ok(None);
         }
-        let Some(table) = self.folder.open(id)? else {
+        let in_book = || self.folder.open_in_book(id).transpose();
+        let Some(table) = self.folder.open(id).transpose().or_else(in_book).transpose()? else {
             place.missing_until.store(now + RETRY_MILLIS, Relaxed);
             return Ok(None);
         };

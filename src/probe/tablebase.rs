@@ -2,17 +2,14 @@
 
 use std::path::Path;
 
+use super::SEARCH_PLIES;
 use super::cache::BlockCache;
 use super::shelf::Shelf;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
-use crate::store::{BLOCK_BITS, Content, DepthBlock, Folder, OutcomeBlock, Table, TableError};
-
-/// A stored placing ply, or the moving phase, is never further away than this in a whole game.
-pub(crate) const SEARCH_PLIES: u8 = 2;
-
-/// The opening book holds the positions after up to this many placements.
-pub(crate) const BOOK_PLIES: u8 = 8;
+use crate::store::{
+    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeBlock, ScoreBlock, Table, TableError,
+};
 
 const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 
@@ -20,9 +17,10 @@ const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 ///
 /// `Ok(None)` always means *unknown*: the table is missing, or the position has other rules.
 pub struct Tablebase {
-    shelf: Shelf,
+    pub(super) shelf: Shelf,
     outcomes: BlockCache<OutcomeBlock>,
     depths: BlockCache<DepthBlock>,
+    scores: BlockCache<ScoreBlock>,
 }
 
 impl Tablebase {
@@ -35,12 +33,13 @@ impl Tablebase {
 
     /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most.
     pub fn with_cache(folder: impl AsRef<Path>, rules: Rules, bytes: usize) -> Tablebase {
-        // A block of outcomes takes 2 bits a position, and one of depths 17 at worst.
+        // A block of outcomes takes 2 bits a position, and one of depths 18 at worst.
         let eighth = bytes.min(1 << 40) / 8;
         Tablebase {
             shelf: Shelf::new(Folder::new(folder.as_ref(), rules)),
-            outcomes: BlockCache::new(6 * eighth / (2 * BLOCK_BITS / 8)),
-            depths: BlockCache::new(2 * eighth / (17 * BLOCK_BITS / 8)),
+            outcomes: BlockCache::new(4 * eighth / (2 * BLOCK_BITS / 8)),
+            depths: BlockCache::new(2 * eighth / (18 * BLOCK_BITS / 8)),
+            scores: BlockCache::new(2 * eighth / (16 * BLOCK_BITS / 8)),
         }
     }
 
@@ -58,25 +57,44 @@ impl Tablebase {
         if !self.answers_for(position) {
             return Ok(position.ending().map(|ending| ending.outcome()));
         }
-        self.search(position, SEARCH_PLIES, Outcome::Loss, Outcome::Win)
+        self.search_outcome(position, SEARCH_PLIES, Outcome::Loss, Outcome::Win)
     }
 
     /// The outcome for the player to move, with the depths that have been computed.
     pub fn value(&self, position: &Position) -> Result<Option<Value>, TableError> {
         let Some(outcome) = self.outcome(position)? else { return Ok(None) };
-        let mut value = Value::from(outcome);
+        let (plies_to_shot, plies_to_end) =
+            (self.plies_to_shot(position, outcome)?, self.plies_to_end(position, outcome)?);
+        Ok(Some(Value { outcome, plies_to_shot, plies_to_end }))
+    }
+
+    /// One depth of a position whose outcome is known.
+    pub(crate) fn plies_to_shot(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+    ) -> Result<Option<Plies>, TableError> {
+        if outcome == Outcome::Draw || position.ending().is_some() {
+            return Ok((outcome != Outcome::Draw).then_some(Plies(0)));
+        }
+        let Some(table) = self.table(position, Content::PliesToShot)? else { return Ok(None) };
+        let (key, block, bit) = self.address(position);
+        self.depths
+            .read(key, || table.depth_block(block), |depths| depths.get(bit, outcome))
+            .map(Some)
+    }
+
+    /// The other.
+    pub(crate) fn plies_to_end(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+    ) -> Result<Option<Plies>, TableError> {
         if outcome == Outcome::Draw {
-            return Ok(Some(value));
+            Ok(None)
+        } else {
+            self.search_end(position, outcome, SEARCH_PLIES)
         }
-        if position.ending().is_some() {
-            (value.plies_to_shot, value.plies_to_end) = (Some(Plies(0)), Some(Plies(0)));
-        } else if let Some(table) = self.table(position, Content::PliesToShot)? {
-            let (key, block, bit) = self.address(position);
-            let depth = |depths: &DepthBlock| depths.get(bit, outcome);
-            value.plies_to_shot =
-                Some(self.depths.read(key, || table.depth_block(block), depth)?);
-        }
-        Ok(Some(value))
     }
 
     fn answers_for(&self, position: &Position) -> bool {
@@ -119,51 +137,14 @@ impl Tablebase {
             .map(Some)
     }
 
-    /// Alpha-beta search of up to `plies` placements, down to a stage that is stored. An outcome
-    /// outside the window is only a bound.
-    fn search(
+    /// The outcome and depth that its stage's own table of `plies_to_end` holds.
+    pub(crate) fn stored_score(
         &self,
         position: &Position,
-        plies: u8,
-        floor: Outcome,
-        ceiling: Outcome,
-    ) -> Result<Option<Outcome>, TableError> {
-        if let Some(ending) = position.ending() {
-            return Ok(Some(ending.outcome()));
-        }
-        if let Some(outcome) = self.stored_outcome(position)? {
-            return Ok(Some(outcome));
-        }
-        if !self.has_table_within(Stage::of(position), plies)? {
-            return Ok(None);
-        }
-        // Shots first: they most often end the search.
-        let mut choices = position.plies();
-        choices.sort_by_key(|ply| ply.shot.is_none());
-        let (mut best, mut complete) = (Outcome::Loss, true);
-        for ply in choices {
-            match self.search(&position.after(ply), plies - 1, !ceiling, !floor.max(best))? {
-                Some(reply) if !reply >= ceiling => return Ok(Some(!reply)),
-                Some(reply) => best = best.max(!reply),
-                None => complete = false,
-            }
-        }
-        Ok(complete.then_some(best))
-    }
-
-    /// Whether up to `plies` placements can lead from `stage` to one that is stored.
-    fn has_table_within(&self, stage: Stage, plies: u8) -> Result<bool, TableError> {
-        if plies == 0 || stage.mover_hand == 0 {
-            return Ok(false);
-        }
-        for next in [false, true].map(|shoots| stage.after_placement(shoots)) {
-            if self.shelf.table(Content::Outcomes.of(next))?.is_some()
-                || self.has_table_within(next, plies - 1)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    ) -> Result<Option<(Outcome, Option<Plies>)>, TableError> {
+        let Some(table) = self.table(position, Content::PliesToEnd)? else { return Ok(None) };
+        let (key, block, bit) = self.address(position);
+        self.scores.read(key, || table.score_block(block), |scores| scores.get(bit)).map(Some)
     }
 }
 

@@ -6,79 +6,92 @@ use super::{Plan, Step};
 use crate::game::{FEWEST_COWS, Rules};
 use crate::index::{Layer, Stage};
 use crate::kernel::{KernelName, Link};
-use crate::store::Content;
+use crate::store::{Content, Measure, TableId};
 
 /// The program, the threads' buffers and the lists of the short levels.
-const BASE_MEMORY: f64 = 24e6;
-const MEMORY_PER_THREAD: f64 = 12e6;
+const BASE_MEMORY: f64 = 16e6;
+const MEMORY_PER_THREAD: f64 = 16e6;
+const FILE_BYTES: f64 = 1000.0;
 
-/// Bits for each position, as measured on the whole games.
-const MOVING_OUTCOME_BITS: f64 = 0.55;
-const PLACING_OUTCOME_BITS: f64 = 0.35;
-const DEPTH_BITS: f64 = 0.7;
-const JOURNAL_BITS: f64 = 1.5;
-const FILE_BYTES: f64 = 4096.0;
+/// What one kind of step costs, as measured on whole games.
+struct Costs {
+    /// CPU nanoseconds with the AVX2 kernel, for each bit of a plane and for each row.
+    per_bit: f64,
+    per_row: f64,
+    /// The planes that it holds at once, in bits for each position.
+    memory_bits: f64,
+    /// Bits on disk for each position, in a small layer and in a large one.
+    file_bits: [f64; 2],
+    journal_bits: [f64; 2],
+}
 
-/// CPU nanoseconds with the AVX2 kernel, for each bit of a plane and for each row.
-const MOVING_NANOS: (f64, f64) = (7.0, 20_000.0);
-const PLACING_NANOS: (f64, f64) = (1.5, 4000.0);
+const DEPTH_BITS: [f64; 2] = [1.7, 0.55];
 
 impl Step {
+    fn costs(&self) -> Costs {
+        let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind() {
+            (Measure::Outcomes, true) => (9.0, 20_000.0, 6.0, [0.7, 0.42], [2.0, 0.35]),
+            (Measure::Outcomes, false) => (3.2, 4000.0, 6.0, [0.5, 0.33], [0.0; 2]),
+            (Measure::End, true) => (45.0, 40_000.0, 21.0, [3.0, 4.0], [12.0, 18.0]),
+            (Measure::End, false) => (16.0, 5000.0, 24.0, [3.5, 3.5], [0.0; 2]),
+        };
+        Costs { per_bit, per_row, memory_bits, file_bits, journal_bits }
+    }
+
     pub fn seconds(&self, rules: &Rules, kernel: KernelName, threads: usize) -> f64 {
-        let layer = self.stage.layer(rules);
-        let (per_bit, per_row) = if self.stage.is_moving() { MOVING_NANOS } else { PLACING_NANOS };
+        let (layer, costs) = (self.stage.layer(rules), self.costs());
         let slowdown = match kernel {
-            KernelName::Portable => 4.0,
+            KernelName::Portable => 3.0,
             KernelName::Neon => 1.5,
             KernelName::Avx2 => 1.0,
             KernelName::Avx512 => 0.85,
         };
-        let nanos = per_bit * layer.bits() as f64 + per_row * layer.rows() as f64;
+        let nanos = costs.per_bit * layer.bits() as f64 + costs.per_row * layer.rows() as f64;
         0.003 + slowdown * nanos / 1e9 / threads as f64
     }
 
     /// Peak anonymous memory, in bytes.
     pub fn memory(&self, rules: &Rules, threads: usize) -> u64 {
-        let layer = self.stage.layer(rules);
-        let plane = |layer: &Layer| layer.bits() as f64 / 8.0;
+        let layers = self.reads(rules).chain([self.stage]).map(|stage| stage.layer(rules));
+        let (plane, row) = layers.fold((0.0, 0.0), |(plane, row): (f64, f64), layer| {
+            (plane.max(layer.bits() as f64 / 8.0), row.max(f64::from(1 << layer.row_shift()) / 8.0))
+        });
+        let moves = if self.stage.is_moving() { self.memory_for_moves(rules) } else { 0.0 };
+        let work = self.costs().memory_bits * plane + moves;
+        (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + 40.0 * row)) as u64
+    }
+
+    /// The links that the moving phase keeps, and the planes for flights.
+    fn memory_for_moves(&self, rules: &Rules) -> f64 {
+        let (geometry, layer) = (rules.geometry(), self.stage.layer(rules));
         let links =
             |layer: &Layer, each: f64| layer.rows() as f64 * each * size_of::<Link>() as f64;
-        let (cows, points) = (f64::from(layer.cows()), f64::from(rules.board().points().len()));
-
-        let work = if self.stage.is_moving() {
-            let geometry = rules.geometry();
-            let edge_ends: u8 =
-                geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
-            let slides = links(
-                layer,
-                f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0),
-            );
-            let (below, shots) = (layer.below(), links(layer, cows));
-            let has_flights =
-                rules.options().flying && self.stage.movers(rules).contains(&FEWEST_COWS);
-            let flights = 2.0 * plane(below) + shots + links(below, points - cows + 1.0);
-            let levels = 5.0 * plane(layer) + slides + if has_flights { flights } else { 0.0 };
-            levels.max(2.0 * plane(below) + plane(layer) + shots)
-        } else {
-            let above = Layer::of(rules.board(), layer.cows() + 1);
-            2.0 * plane(layer)
-                + 3.0 * plane(above)
-                + links(above, cows + 1.0)
-                + links(layer, points - cows)
-        };
-        let rows_in_hand = 40.0 * f64::from(1 << layer.row_shift()) / 8.0;
-        (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + rows_in_hand)) as u64
+        let (cows, points) = (f64::from(layer.cows()), f64::from(geometry.points.len()));
+        let edge_ends: u8 =
+            geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
+        let slides =
+            links(layer, f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0));
+        let has_flights = rules.options().flying && self.stage.movers(rules).contains(&FEWEST_COWS);
+        let flights = layer.below().bits() as f64 / 4.0
+            + links(layer, cows)
+            + links(layer.below(), points - cows + 1.0);
+        slides + if has_flights { flights } else { 0.0 }
     }
 
     /// The size of one of the step's files, in bytes.
     pub fn file_bytes(&self, rules: &Rules, content: Content) -> u64 {
         let bits = match content {
-            Content::Outcomes if self.stage.is_moving() => MOVING_OUTCOME_BITS,
-            Content::Outcomes | Content::Scratch => PLACING_OUTCOME_BITS,
+            Content::Counts | Content::EndCounts => [0.0; 2],
             Content::PliesToShot => DEPTH_BITS,
-            Content::Counts => 0.0,
+            _ => self.costs().file_bits,
         };
-        (FILE_BYTES + bits / 8.0 * self.stage.positions(rules) as f64) as u64
+        FILE_BYTES as u64 + self.bytes(rules, bits)
+    }
+
+    /// Sizes go from the first figure at 10 cows to the second at 15.
+    fn bytes(&self, rules: &Rules, [small, large]: [f64; 2]) -> u64 {
+        let along = (f64::from(self.stage.cows.clamp(10, 15)) - 10.0) / 5.0;
+        ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64
     }
 }
 
@@ -100,25 +113,22 @@ impl Plan {
     }
 
     pub fn disk(&self, rules: &Rules) -> DiskUse {
-        let last_readers: BTreeMap<Stage, Stage> = self
+        let last_readers: BTreeMap<TableId, Stage> = self
             .remaining()
-            .flat_map(|step| step.reads(rules).map(|read| (read, step.stage)))
+            .flat_map(|step| step.scratch_read(rules).map(|read| (read, step.stage)))
             .collect();
         let (mut disk, mut scratch) = (DiskUse::default(), BTreeMap::new());
         for step in self.remaining() {
             for &content in &step.writes {
-                match (content, step.file_bytes(rules, content)) {
-                    (Content::Scratch, bytes) => drop(scratch.insert(step.stage, bytes)),
-                    (_, bytes) => disk.kept += bytes,
+                if content.is_scratch() {
+                    scratch.insert(content.of(step.stage), step.file_bytes(rules, content));
+                } else {
+                    disk.kept += step.file_bytes(rules, content);
                 }
             }
-            let journal = if step.stage.is_moving() {
-                JOURNAL_BITS / 8.0 * step.stage.positions(rules) as f64
-            } else {
-                0.0
-            };
-            disk.peak = disk.peak.max(disk.kept + scratch.values().sum::<u64>() + journal as u64);
-            scratch.retain(|stage, _| last_readers.get(stage) != Some(&step.stage));
+            let journal = step.bytes(rules, step.costs().journal_bits);
+            disk.peak = disk.peak.max(disk.kept + scratch.values().sum::<u64>() + journal);
+            scratch.retain(|table, _| last_readers.get(table) != Some(&step.stage));
         }
         disk
     }

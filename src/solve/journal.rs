@@ -19,7 +19,7 @@ const FAR: u8 = u8::MAX;
 pub(super) struct Depths {
     pub levels: Vec<Level>,
     /// The wins in 3 and losses in 4. Like the wins in 1 and losses in 2, they are too many to list.
-    pub second: Plane,
+    pub second: Option<Plane>,
 }
 
 /// The positions of one outcome and depth.
@@ -31,10 +31,33 @@ pub(super) struct Level {
     pub lists: Option<Vec<List>>,
 }
 
+impl Level {
+    pub fn of_chunks(outcome: Outcome, depth: Plies, chunks: Vec<(Census, List)>) -> Level {
+        let census =
+            chunks.iter().fold(Census::default(), |total, (census, _)| total.plus(*census));
+        Level {
+            outcome,
+            depth,
+            census,
+            lists: Some(chunks.into_iter().map(|(_, list)| list).collect()),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.census.total() == 0
+    }
+}
+
 /// Rising offsets in a chunk, as the gaps between them.
 pub(super) enum List {
     InMemory(Box<[u8]>),
     OnDisk { start: u64, length: usize },
+}
+
+impl Default for List {
+    fn default() -> List {
+        List::InMemory(Box::default())
+    }
 }
 
 /// A scratch file without a name, which the operating system removes however the process ends.

@@ -96,6 +96,7 @@ impl<'a> Linker<'a> {
                 staying,
                 if wiring.colour { from } else { to },
             );
+            wiring.widen(self.rows.cell);
             self.unsorted.push(kernel.link(source.located.row, target, &wiring));
         }
     }
@@ -110,7 +111,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(rows: &'a Rows, action: Action) -> Reader<'a> {
         let variables = rows.cows() + u8::from(action == Action::Drop);
-        Reader { rows, scratch: Buffer::new(variables.max(ROW_SHIFT_FLOOR)) }
+        Reader { rows, scratch: Buffer::new(variables.max(ROW_SHIFT_FLOOR) + rows.cell.shift()) }
     }
 
     /// Adds to `target` the positions that one of `links` takes into `source`. A link's cow must
@@ -123,8 +124,14 @@ impl<'a> Reader<'a> {
         mills: Mills,
         counting: &[u64],
     ) {
-        let gather =
-            Gather { source, links, row_shift: self.rows.layer.row_shift(), mills, counting };
+        let gather = Gather {
+            source,
+            links,
+            row_shift: self.rows.row_shift(),
+            cell: self.rows.cell,
+            mills,
+            counting,
+        };
         self.rows.kernel.gather(target, &gather, &mut self.scratch);
     }
 }

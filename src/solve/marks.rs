@@ -63,29 +63,39 @@ impl Marks {
         work: impl Fn(&mut S, &Tile, &mut [u64]) -> bool + Sync,
     ) {
         self.chunks().for_each_init(state, |state, ChunkMarks { chunk, words, lines }| {
-            rows.kernel.enter(
-                #[inline(always)]
-                |_| {
-                    let mut lines = lines.iter_mut();
-                    for (tile, words) in rows.tiles(chunk, words) {
-                        let added = work(state, &tile, words);
-                        for (group, marked) in
-                            words.as_chunks::<LINE_WORDS>().0.chunks(64).zip(&mut lines)
-                        {
-                            for (index, line) in group.iter().enumerate().take_while(|_| added) {
-                                *marked |=
-                                    u64::from(line.iter().fold(0, |any, word| any | word) != 0)
-                                        << index;
-                            }
-                        }
-                    }
-                },
-            );
+            for ((tile, words), lines) in rows
+                .tiles(chunk, words)
+                .zip(lines.chunks_mut(rows.tile(0).words().div_ceil(64 * LINE_WORDS)))
+            {
+                if work(state, &tile, words) {
+                    rows.kernel.enter(
+                        #[inline(always)]
+                        |_| note_lines(words, lines),
+                    );
+                }
+            }
         });
     }
 }
 
+/// Sets the bit of each line that holds a mark.
+#[inline(always)]
+fn note_lines(words: &[u64], lines: &mut [u64]) {
+    for (group, marked) in words.as_chunks::<LINE_WORDS>().0.chunks(64).zip(lines) {
+        for (index, line) in group.iter().enumerate() {
+            *marked |= u64::from(line.iter().fold(0, |any, word| any | word) != 0) << index;
+        }
+    }
+}
+
 impl ChunkMarks<'_> {
+    /// Marks `bits` of a word.
+    #[inline(always)]
+    pub fn add(&mut self, word: usize, bits: u64) {
+        self.words[word] |= bits;
+        self.lines[word / LINE_WORDS / 64] |= u64::from(bits != 0) << (word / LINE_WORDS % 64);
+    }
+
     /// Lists the first word of each line that may hold a mark.
     #[inline(always)]
     pub fn list_lines(&self, starts: &mut Vec<usize>) {

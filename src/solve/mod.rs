@@ -1,6 +1,7 @@
 //! Retrograde analysis. [`moving`] and [`placing`] hold the mathematics; the rest serves them.
 
 mod census;
+mod counts;
 mod error;
 mod estimate;
 mod journal;
@@ -17,6 +18,7 @@ mod run;
 mod shots;
 mod slot_board;
 mod sparse;
+mod steps;
 mod stuck;
 mod tables;
 

@@ -6,8 +6,8 @@ use std::fmt;
 use super::SolveError;
 use crate::game::Rules;
 use crate::index::Stage;
-use crate::probe::{BOOK_PLIES, SEARCH_PLIES};
-use crate::store::{Content, Folder, Table, TableError, TableId, unsolvable};
+use crate::probe::SEARCH_PLIES;
+use crate::store::{BOOK_PLIES, Content, Folder, Measure, Table, TableError, TableId, unsolvable};
 
 /// Which positions to solve. It displays as its flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,12 @@ pub(crate) enum Keep {
 }
 
 /// Which depths to store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Depth {
     None,
     Shot,
+    /// Both depths.
+    End,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +47,7 @@ pub(crate) struct Job {
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub stage: Stage,
+    pub measure: Measure,
     /// The files that it has to write. A step that is done has none.
     pub writes: Vec<Content>,
 }
@@ -55,6 +58,23 @@ pub(crate) struct Plan {
     pub steps: Vec<Step>,
     /// What is wrong with each table that the plan replaces.
     pub damaged: Vec<TableError>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Found {
+    Nothing,
+    Damaged,
+    Intact,
+}
+
+impl Depth {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Depth::None => "none",
+            Depth::Shot => "shot",
+            Depth::End => "end",
+        }
+    }
 }
 
 impl Keep {
@@ -112,11 +132,13 @@ impl Job {
     /// Whether the finished job leaves this file.
     fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
         match (content, self.range) {
-            (Content::Outcomes, Range::All(keep)) => stage.is_moving() || keep.keeps(rules, stage),
-            (Content::Outcomes, _) => true,
-            (Content::PliesToShot, _) => stage.is_moving() && self.depth == Depth::Shot,
-            (Content::Counts, _) => !stage.is_moving(),
-            (Content::Scratch, _) => false,
+            (Content::Outcomes | Content::PliesToEnd, Range::All(keep)) => {
+                stage.is_moving() || keep.keeps(rules, stage)
+            }
+            (Content::Outcomes | Content::PliesToEnd, _) => true,
+            (Content::PliesToShot, _) => stage.is_moving() && self.depth >= Depth::Shot,
+            (Content::Counts | Content::EndCounts, _) => !stage.is_moving(),
+            (Content::Scratch | Content::EndScratch, _) => false,
         }
     }
 }
@@ -145,6 +167,28 @@ impl Step {
     pub fn reads(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
         self.after_shot(rules).into_iter().chain(self.after_quiet())
     }
+
+    /// The files that it reads where those stages are not kept.
+    pub fn scratch_read(&self, rules: &Rules) -> impl Iterator<Item = TableId> + use<> {
+        let scratch = self.measure.scratch();
+        self.reads(rules).map(move |stage| scratch.of(stage))
+    }
+
+    /// Steps of one kind need the same sorts of plane.
+    pub fn kind(&self) -> (Measure, bool) {
+        (self.measure, self.stage.is_moving())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            self.stage,
+            if self.measure == Measure::End { ", to the end" } else { "" }
+        )
+    }
 }
 
 impl Plan {
@@ -154,44 +198,55 @@ impl Plan {
         job: Job,
         inspect: impl Fn(&Table) -> Result<(), TableError>,
     ) -> Result<Plan, SolveError> {
-        let rules = folder.rules();
-        job.check(rules)?;
+        job.check(folder.rules())?;
+        let mut plan = Plan { steps: Vec::new(), damaged: Vec::new() };
         let stages: Vec<Stage> = folder.stages().filter(|&stage| job.covers(stage)).collect();
-        let (mut steps, mut damaged, mut needed) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let measures = [(job.depth == Depth::End).then_some(Measure::End), Some(Measure::Outcomes)];
 
         // Backwards, since a stage that is not kept is solved only if a later step reads it.
-        for &stage in stages.iter().rev() {
-            let (mut writes, mut is_readable) = (Vec::new(), false);
-            for content in Content::ALL {
-                let id = content.of(stage);
-                let is_intact = match folder
-                    .open(id)
-                    .and_then(|table| table.as_ref().map(&inspect).transpose())
-                {
-                    Ok(found) if found.is_none() && !job.leaves(rules, id) => continue,
-                    Ok(found) => found.is_some(),
-                    Err(error @ TableError::Damaged { .. }) => {
-                        damaged.push(error);
-                        false
-                    }
-                    Err(error) => return Err(error.into()),
-                };
-                let is_written = !is_intact && content != Content::Scratch;
-                is_readable |=
-                    content == Content::Outcomes || content == Content::Scratch && is_intact;
-                writes.extend(is_written.then_some(content));
+        for measure in measures.into_iter().flatten() {
+            let mut needed = BTreeSet::new();
+            for &stage in stages.iter().rev() {
+                let mut step = Step { stage, measure, writes: Vec::new() };
+                let mut is_readable = false;
+                for &content in measure.contents() {
+                    let found = plan.find(folder, content.of(stage), &inspect)?;
+                    let is_owed = match found {
+                        Found::Intact => false,
+                        Found::Damaged => !content.is_scratch(),
+                        Found::Nothing => job.leaves(folder.rules(), content.of(stage)),
+                    };
+                    is_readable |= (is_owed || found == Found::Intact)
+                        && [measure.kept(), measure.scratch()].contains(&content);
+                    step.writes.extend(is_owed.then_some(content));
+                }
+                if needed.contains(&stage) && !is_readable {
+                    step.writes.push(measure.scratch());
+                }
+                if !step.is_done() {
+                    needed.extend(step.reads(folder.rules()));
+                }
+                plan.steps.push(step);
             }
-            if needed.contains(&stage) && !is_readable {
-                writes.push(Content::Scratch);
-            }
-            let step = Step { stage, writes };
-            if !step.is_done() {
-                needed.extend(step.reads(rules));
-            }
-            steps.push(step);
         }
-        steps.reverse();
-        Ok(Plan { steps, damaged })
+        plan.steps.reverse();
+        Ok(plan)
+    }
+
+    fn find(
+        &mut self,
+        folder: &Folder,
+        id: TableId,
+        inspect: impl Fn(&Table) -> Result<(), TableError>,
+    ) -> Result<Found, TableError> {
+        match folder.open(id).and_then(|table| table.as_ref().map(inspect).transpose()) {
+            Ok(table) => Ok(table.map_or(Found::Nothing, |()| Found::Intact)),
+            Err(error @ TableError::Damaged { .. }) => {
+                self.damaged.push(error);
+                Ok(Found::Damaged)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     pub fn remaining(&self) -> impl Iterator<Item = &Step> + Clone {

@@ -16,7 +16,7 @@ impl Outcomes {
         [&self.lost, &self.not_won]
     }
 
-    pub fn planes_mut(&mut self) -> [&mut Plane; 2] {
-        [&mut self.lost, &mut self.not_won]
+    pub fn into_planes(self) -> [Plane; 2] {
+        [self.lost, self.not_won]
     }
 }

@@ -2,6 +2,7 @@
 
 use super::SolveError;
 use super::links::{Action, Linker, Reader};
+use super::marks::Marks;
 use super::rows::{Rows, Tile, update};
 use super::shots::Exceptions;
 use crate::game::FEWEST_COWS;
@@ -20,6 +21,12 @@ impl ByGait<bool> {
 
     pub fn any(self) -> bool {
         self.sliding || self.flying
+    }
+
+    /// Whether a player with `cows` cows moves by one of these gaits.
+    #[inline(always)]
+    pub fn include(self, rows: &Rows, cows: u32) -> bool {
+        if rows.board.flies(cows) { self.flying } else { self.sliding }
     }
 }
 
@@ -46,10 +53,7 @@ struct Flights {
 
 impl<'a> Pre<'a> {
     pub fn new(rows: &'a Rows) -> Result<Pre<'a>, SolveError> {
-        let has_flights = Stage::moving(rows.cows())
-            .movers(&rows.rules)
-            .any(|cows| rows.board.flies(cows.into()));
-        let flights = has_flights.then(|| Flights::new(rows)).transpose()?;
+        let flights = rows.has_flyers().then(|| Flights::new(rows)).transpose()?;
         Ok(Pre { rows, slides: Linker::all(rows, Action::Slide), flights })
     }
 
@@ -73,8 +77,7 @@ impl<'a> Pre<'a> {
         }
         let (rows, movers) = (self.rows, Stage::moving(self.rows.cows()).movers(&self.rows.rules));
         let flies = |cows: u8| rows.board.flies(cows.into());
-        let in_scope =
-            |cows| movers.contains(&cows) && if flies(cows) { gaits.flying } else { gaits.sliding };
+        let in_scope = |cows| movers.contains(&cows) && gaits.include(rows, cows.into());
         Sweep {
             rows,
             slides: (gaits.sliding && movers.clone().any(|cows| !flies(cows)))
@@ -82,6 +85,7 @@ impl<'a> Pre<'a> {
             flights: self.flights.as_ref().filter(|_| gaits.flying),
             target,
             mills,
+            gaits,
             scope: rows.by_weight(in_scope),
             flyers: rows.by_weight(|others| others + FEWEST_COWS == rows.cows()),
         }
@@ -102,22 +106,17 @@ impl Flights {
     fn count_drops(&mut self, target: &Plane, mills: Mills) {
         let Flights { below, drops, once, twice, .. } = self;
         let state = || (Reader::new(below, Action::Drop), Exceptions::with_victim(below, 0));
-        below.for_each_tile(
-            [once, twice],
-            state,
-            #[inline(always)]
-            |(reader, with_victim), tile, [once, twice]| {
-                once.fill(0);
-                twice.fill(0);
-                reader.gather(
-                    Target { once, twice: Some(twice) },
-                    &drops[tile.number],
-                    target,
-                    mills,
-                    with_victim.of(tile),
-                );
-            },
-        );
+        below.for_each_tile([once, twice], state, |(reader, with_victim), tile, [once, twice]| {
+            once.fill(0);
+            twice.fill(0);
+            reader.gather(
+                Target { once, twice: Some(twice) },
+                &drops[tile.number],
+                target,
+                mills,
+                with_victim.of(tile),
+            );
+        });
     }
 }
 
@@ -128,14 +127,15 @@ pub(super) struct Sweep<'a> {
     flights: Option<&'a Flights>,
     target: &'a Plane,
     mills: Mills,
+    gaits: ByGait<bool>,
     /// The colourings that the sweep is about. What it gives for the others is arbitrary.
-    pub scope: Buffer,
+    scope: Buffer,
     /// The colourings with three 0 bits.
     flyers: Buffer,
 }
 
 /// One thread's room for a sweep.
-pub(super) struct Workspace<'a> {
+struct Workspace<'a> {
     reader: Reader<'a>,
     with_victim: Exceptions<'a>,
     reached: Buffer,
@@ -143,7 +143,30 @@ pub(super) struct Workspace<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn workspace(&self) -> Workspace<'a> {
+    /// Lets `add` mark each tile, given `Pre` there and the scope. With no gait it does nothing.
+    pub fn mark(&self, marks: &mut Marks, add: impl Fn(&Tile, &mut [u64], [&[u64]; 2]) + Sync) {
+        if self.gaits.any() {
+            marks.add_by_tile(
+                self.rows,
+                || self.workspace(),
+                |workspace, tile, marks| {
+                    add(tile, marks, [self.of(tile, workspace), &self.scope]);
+                    true
+                },
+            );
+        }
+    }
+
+    /// Lets `write` fill each tile of a plane, given `Pre` there and the scope.
+    pub fn write(&self, plane: &mut Plane, write: impl Fn(&mut [u64], [&[u64]; 2]) + Sync) {
+        self.rows.for_each_tile(
+            [plane],
+            || self.workspace(),
+            |workspace, tile, [words]| write(words, [self.of(tile, workspace), &self.scope]),
+        );
+    }
+
+    fn workspace(&self) -> Workspace<'a> {
         let rows = self.rows;
         let (reader, with_victim) =
             (Reader::new(rows, Action::Slide), Exceptions::with_victim(rows, 0));
@@ -151,8 +174,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The positions of `tile` that have a move into the target.
-    #[inline(always)]
-    pub fn of<'w>(&self, tile: &Tile, workspace: &'w mut Workspace<'_>) -> &'w [u64] {
+    fn of<'w>(&self, tile: &Tile, workspace: &'w mut Workspace<'_>) -> &'w [u64] {
         let Workspace { reader, with_victim, reached, flown } = workspace;
         let (reached, flown, with_victim) =
             (&mut reached[..tile.words()], &mut flown[..tile.words()], with_victim.of(tile));
@@ -177,7 +199,10 @@ impl<'a> Sweep<'a> {
                 Mills::Outside,
                 with_victim,
             );
-            self.clear_where_standing_reaches(tile, with_victim, flown);
+            self.rows.kernel.enter(
+                #[inline(always)]
+                |_| self.clear_where_standing_reaches(tile, with_victim, flown),
+            );
             reader.gather(
                 Target::once(flown),
                 &lifts[tile.number],
@@ -189,7 +214,7 @@ impl<'a> Sweep<'a> {
                 slid & !flyers | flown & flyers
             });
         }
-        self.rows.kernel.reverse(reached, self.rows.cows());
+        self.rows.reverse(reached);
         reached
     }
 

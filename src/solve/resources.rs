@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Job, Keep, Plan, Range, SolveError};
+use super::{Job, Keep, Plan, Range, SolveError, Step};
 use crate::index::Stage;
 use crate::store::{Folder, TableError};
 
@@ -91,6 +91,18 @@ impl Room {
         Err(SolveError::DoesNotFit(format!(
             "`solve {}` {shortfall}. No range fits, not even `--up-to 6`",
             job.range
+        )))
+    }
+
+    /// Refuses a step whose depths have outgrown a byte, if it does not fit in twice the memory.
+    pub fn admit_wide_scores(&self, folder: &Folder, step: &Step) -> Result<(), SolveError> {
+        let (needed, limit) = (Bytes(2 * step.memory(folder.rules(), self.threads)), self.memory);
+        if needed <= limit {
+            return Ok(());
+        }
+        Err(SolveError::DoesNotFit(format!(
+            "at {} the depths outgrow a byte, and the step needs {needed} of memory where {limit} is allowed. Every earlier step is kept: run the same command with more memory",
+            step.stage
         )))
     }
 

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use super::SolveError;
 use super::slot_board::SlotBoard;
 use crate::game::Rules;
-use crate::index::{Layer, Slots};
-use crate::kernel::{Buffer, Kernel, Plane, PlanePool, truth};
+use crate::index::{Cell, Layer, Slots, Stage};
+use crate::kernel::{Buffer, Kernel, Plane, PlanePool};
 
 /// The kernel takes rows in *tiles* of 2¹⁷ bits, which fit the first-level cache, or one by one
 /// if they are longer.
 const LEAST_TILE_SHIFT: u8 = 17;
-/// Threads take them in *chunks* of at least 2²¹ bits.
+/// Threads take them in *chunks* of at least 2²¹ positions.
 const LEAST_CHUNK_SHIFT: u8 = 21;
 
 /// What every pass over a layer needs.
@@ -25,7 +26,26 @@ pub(super) struct Rows {
     pub occupied: Vec<Slots>,
     /// How many sets of points each row stands for.
     pub images: Vec<u8>,
-    pool: PlanePool,
+    pub cell: Cell,
+    pools: Pools,
+}
+
+/// Memory for planes of bits, and for planes of one wider cell.
+#[derive(Clone)]
+pub(super) struct Pools {
+    bits: PlanePool,
+    cells: PlanePool,
+    pub cell: Cell,
+}
+
+impl Pools {
+    pub fn new(positions: u64, cell: Cell) -> Pools {
+        Pools {
+            bits: PlanePool::new(positions),
+            cells: PlanePool::new(positions << cell.shift()),
+            cell,
+        }
+    }
 }
 
 /// Consecutive rows.
@@ -50,7 +70,7 @@ impl Tile {
 }
 
 impl Rows {
-    pub fn new(kernel: Kernel, rules: &Rules, cows: u8, pool: &PlanePool) -> Rows {
+    pub fn new(kernel: Kernel, rules: &Rules, cows: u8, pools: &Pools) -> Rows {
         let layer = Layer::of(rules.board(), cows);
         let occupied: Vec<Slots> = layer.all_occupied().collect();
         let images = occupied.iter().map(|&slots| layer.images_of_row(slots) as u8).collect();
@@ -61,13 +81,30 @@ impl Rows {
             layer,
             occupied,
             images,
-            pool: pool.clone(),
+            cell: Cell::Bit,
+            pools: pools.clone(),
         }
     }
 
     /// The same for another layer.
     pub fn with_cows(&self, cows: u8) -> Rows {
-        Rows::new(self.kernel, &self.rules, cows, &self.pool)
+        Rows { cell: self.cell, ..Rows::new(self.kernel, &self.rules, cows, &self.pools) }
+    }
+
+    /// The same with other cells. A chunk has the same positions in both.
+    pub fn in_cells(&self, cell: Cell) -> Rows {
+        Rows { cell, ..self.with_cows(self.cows()) }
+    }
+
+    /// Whether a player flies in some position of the layer, with both hands empty.
+    pub fn has_flyers(&self) -> bool {
+        Stage::moving(self.cows()).movers(&self.rules).any(|cows| self.board.flies(cows.into()))
+    }
+
+    /// A row takes `1 << row_shift` bits.
+    #[inline(always)]
+    pub fn row_shift(&self) -> u8 {
+        self.layer.row_shift() + self.cell.shift()
     }
 
     #[inline(always)]
@@ -77,28 +114,28 @@ impl Rows {
 
     #[inline(always)]
     pub fn row_words(&self) -> usize {
-        1 << (self.layer.row_shift() - 6)
+        1 << (self.row_shift() - 6)
     }
 
     #[inline(always)]
     fn tile_shift(&self) -> u8 {
-        self.layer.row_shift().max(LEAST_TILE_SHIFT)
+        self.row_shift().max(LEAST_TILE_SHIFT)
     }
 
     pub fn tile_count(&self) -> usize {
-        self.layer.bits().div_ceil(1 << self.tile_shift()) as usize
+        self.occupied.len().div_ceil(1 << (self.tile_shift() - self.row_shift()))
     }
 
     #[inline(always)]
     pub fn tile(&self, number: usize) -> Tile {
-        let shift = self.tile_shift() - self.layer.row_shift();
+        let shift = self.tile_shift() - self.row_shift();
         let rows = number << shift..self.occupied.len().min((number + 1) << shift);
         Tile { number, words: rows.start * self.row_words()..rows.end * self.row_words(), rows }
     }
 
     #[inline(always)]
     pub fn chunk_shift(&self) -> u8 {
-        self.layer.row_shift().max(LEAST_CHUNK_SHIFT)
+        self.layer.row_shift().max(LEAST_CHUNK_SHIFT) + self.cell.shift()
     }
 
     pub fn chunk_words(&self) -> usize {
@@ -107,26 +144,51 @@ impl Rows {
 
     #[inline(always)]
     pub fn first_row_of(&self, chunk: usize) -> usize {
-        chunk << (self.chunk_shift() - self.layer.row_shift())
+        chunk << (self.chunk_shift() - self.row_shift())
+    }
+
+    pub fn tiles_of(&self, chunk: usize) -> impl Iterator<Item = Tile> {
+        let each = 1 << (self.chunk_shift() - self.tile_shift());
+        (chunk * each..self.tile_count().min((chunk + 1) * each)).map(|number| self.tile(number))
     }
 
     /// Splits a chunk's words into its tiles.
-    #[inline(always)]
     pub fn tiles<'a>(
         &self,
         chunk: usize,
         words: &'a mut [u64],
     ) -> impl Iterator<Item = (Tile, &'a mut [u64])> {
-        let first = chunk << (self.chunk_shift() - self.tile_shift());
-        words
-            .chunks_mut(1 << (self.tile_shift() - 6))
-            .zip(first..)
-            .map(|(words, number)| (self.tile(number), words))
+        self.tiles_of(chunk).zip(words.chunks_mut(1 << (self.tile_shift() - 6)))
+    }
+
+    /// Changes the player to move in each row of a tile.
+    pub fn reverse(&self, tile: &mut [u64]) {
+        fn reverse_cells<T: bytemuck::Pod>(rows: &Rows, tile: &mut [u64]) {
+            rows.kernel.enter(
+                #[inline(always)]
+                |_| {
+                    for row in tile.chunks_mut(rows.row_words()) {
+                        bytemuck::cast_slice_mut::<_, T>(row)[..1 << rows.cows()].reverse();
+                    }
+                },
+            );
+        }
+        match self.cell {
+            Cell::Bit => self.kernel.reverse(tile, self.cows()),
+            Cell::Byte => reverse_cells::<u8>(self, tile),
+            Cell::Short => reverse_cells::<u16>(self, tile),
+        }
     }
 
     /// A plane with arbitrary contents.
     pub fn plane(&self) -> Result<Plane, SolveError> {
-        self.pool.take(self.layer.rows(), self.layer.row_shift()).map_err(SolveError::Allocation)
+        let pool = if self.cell == Cell::Bit { &self.pools.bits } else { &self.pools.cells };
+        pool.take(self.layer.rows(), self.row_shift()).map_err(SolveError::Allocation)
+    }
+
+    pub fn planes<const N: usize>(&self) -> Result<[Plane; N], SolveError> {
+        let planes = (0..N).map(|_| self.plane()).collect::<Result<ArrayVec<_, N>, _>>()?;
+        Ok(planes.into_inner().unwrap_or_else(|_| unreachable!("there are N of them")))
     }
 
     pub fn plane_of(&self, word: u64) -> Result<Plane, SolveError> {
@@ -139,22 +201,19 @@ impl Rows {
         Buffer::new(self.tile_shift())
     }
 
-    pub fn row_buffer(&self) -> Buffer {
-        Buffer::new(self.layer.row_shift())
-    }
-
     /// A tile of the colourings whose number of set bits `wanted` accepts.
     pub fn by_weight(&self, wanted: impl Fn(u8) -> bool) -> Buffer {
+        let (within, cows) = (6 - self.cell.shift(), self.cows());
         let word_with = |above: u8| {
-            let weights = (above..).zip(truth::WEIGHTS);
-            weights.filter(|&(weight, _)| wanted(weight)).map(|(_, bits)| bits).sum()
+            let cells = (0..1_usize << within.min(cows))
+                .filter(|cell| wanted(above + cell.count_ones() as u8));
+            cells.map(|cell| self.cell.place(cell).1).sum()
         };
-        let words: Vec<u64> = (0..=self.cows()).map(word_with).collect();
-        let real = u64::MAX >> 64_u32.saturating_sub(1 << self.cows());
+        let words: Vec<u64> = (0..=cows).map(word_with).collect();
         let mut tile = self.tile_buffer();
         for row in tile.chunks_mut(self.row_words()) {
-            for (index, word) in row[..1 << self.cows().saturating_sub(6)].iter_mut().enumerate() {
-                *word = words[index.count_ones() as usize] & real;
+            for (index, word) in row[..1 << cows.saturating_sub(within)].iter_mut().enumerate() {
+                *word = words[index.count_ones() as usize];
             }
         }
         tile
@@ -170,14 +229,9 @@ impl Rows {
         let chunks: Vec<_> =
             in_step(planes.map(|plane| plane.chunks_mut(self.chunk_words()))).collect();
         chunks.into_par_iter().enumerate().for_each_init(state, |state, (chunk, words)| {
-            self.kernel.enter(
-                #[inline(always)]
-                |_| {
-                    for tiles in in_step(words.map(|words| self.tiles(chunk, words))) {
-                        work(state, &tiles[0].0.clone(), tiles.map(|(_, words)| words));
-                    }
-                },
-            );
+            for tiles in in_step(words.map(|words| self.tiles(chunk, words))) {
+                work(state, &tiles[0].0.clone(), tiles.map(|(_, words)| words));
+            }
         });
     }
 }
@@ -187,12 +241,7 @@ fn in_step<I: Iterator, const N: usize>(
     mut iterators: [I; N],
 ) -> impl Iterator<Item = [I::Item; N]> {
     std::iter::from_fn(move || {
-        iterators
-            .iter_mut()
-            .map_while(Iterator::next)
-            .collect::<arrayvec::ArrayVec<_, N>>()
-            .into_inner()
-            .ok()
+        iterators.iter_mut().map_while(Iterator::next).collect::<ArrayVec<_, N>>().into_inner().ok()
     })
 }
 

@@ -4,15 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 
-use super::journal::Journal;
-use super::planes::Outcomes;
-use super::rows::Rows;
-use super::tables::{count_levels, count_outcomes, load_outcomes, write_depths, write_outcomes};
-use super::{Job, Plan, Room, SolveError, Step, moving, placing};
+use super::steps::Stepper;
+use super::{Job, Plan, Room, SolveError, Step};
 use crate::game::Plies;
-use crate::index::Stage;
-use crate::kernel::{Kernel, PlanePool};
-use crate::store::{Content, Count, Digest, Folder, FolderLock, Table, TableError, TableWriter};
+use crate::kernel::Kernel;
+use crate::store::{Folder, FolderLock, Table, TableError, TableId};
 
 /// What a solve tells whoever is watching.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +32,6 @@ pub(crate) struct Solver<'a> {
     pub watch: &'a (dyn Fn(Event<'_>) + Sync),
 }
 
-/// The outcomes that the last step left in memory. The next usually reads them.
-type Carried = Option<(Stage, Outcomes)>;
-
 impl Solver<'_> {
     pub fn solve(&self, job: Job) -> Result<(), SolveError> {
         job.check(self.folder.rules())?;
@@ -46,119 +39,57 @@ impl Solver<'_> {
             return Err(SolveError::FaultyKernel(self.kernel.name()));
         }
         // A job that cannot fit is refused before it makes a folder.
-        if !self.folder.path().exists() {
+        let is_new = !self.folder.path().exists();
+        if is_new {
             self.room()?.admit(self.folder, job, &Plan::new(self.folder, job, |_| Ok(()))?)?;
         }
         let _lock = FolderLock::acquire(self.folder, || (self.watch)(Event::Waiting))?;
-        (self.watch)(Event::Checking);
-        let plan = Plan::new(self.folder, job, Table::check_blocks)?;
-        self.room()?.admit(self.folder, job, &plan)?;
+        if !is_new {
+            (self.watch)(Event::Checking);
+        }
+        let (plan, room) = (Plan::new(self.folder, job, Table::check_blocks)?, self.room()?);
+        room.admit(self.folder, job, &plan)?;
         (self.watch)(Event::Planned(&plan));
 
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        pool.map_err(SolveError::Threads)?.install(|| self.carry_out(&plan))
+        pool.map_err(SolveError::Threads)?.install(|| self.carry_out(&plan, room))
     }
 
     fn room(&self) -> Result<Room, TableError> {
         Room::measure(self.folder, self.memory, self.threads)
     }
 
-    fn carry_out(&self, plan: &Plan) -> Result<(), SolveError> {
+    fn carry_out(&self, plan: &Plan, room: Room) -> Result<(), SolveError> {
         let remaining: Vec<&Step> = plan.remaining().collect();
-        let rules = self.folder.rules();
-        let stages = remaining.iter().flat_map(|step| step.reads(rules).chain([step.stage]));
-        let pool = PlanePool::new(stages.map(|stage| stage.layer(rules).bits()).max().unwrap_or(0));
-        let mut carried = None;
-        self.remove_scratch(plan.steps.iter().map(|step| step.stage), &remaining)?;
-        for (index, step) in remaining.iter().enumerate() {
-            (self.watch)(Event::Started(step));
-            carried = self.take_step(
-                step,
-                &Rows::new(self.kernel, rules, step.stage.cows, &pool),
-                carried,
-            )?;
-            self.remove_scratch(step.reads(rules), &remaining[index + 1..])?;
-            (self.watch)(Event::Finished(step));
-        }
-        Ok(())
-    }
-
-    fn take_step(&self, step: &Step, rows: &Rows, carried: Carried) -> Result<Carried, SolveError> {
-        let (rules, stage) = (self.folder.rules(), step.stage);
-
-        let after_shot = step.after_shot(rules);
-        let after_shot = match carried.filter(|(held, _)| Some(*held) == after_shot) {
-            Some((_, outcomes)) => Some(outcomes),
-            None => after_shot.map(|stage| self.load(stage, rows)).transpose()?,
-        };
-
-        if let Some(next) = step.after_quiet() {
-            let after_quiet = self.load(next, rows)?;
-            let outcomes = placing::solve(rows, stage, after_shot, &after_quiet)?;
-            self.save_outcomes(step, rows, &outcomes, count_outcomes(rows, stage, &outcomes))?;
-            return Ok(Some((next, after_quiet)));
-        }
-
-        let journal = Journal::create(self.folder.path())?;
-        let on_level = |depth| (self.watch)(Event::Level(depth));
-        let (outcomes, depths) = moving::solve(rows, after_shot, &journal, on_level)?;
-        let counts = count_levels(rows, stage, &depths.levels);
-        let totals =
-            counts.iter().map(|count| Count::new(stage, count.mover, count.wins, count.losses));
-        self.save_outcomes(step, rows, &outcomes, totals.collect())?;
-        if step.writes.contains(&Content::PliesToShot) {
-            let mut writer = TableWriter::create(self.folder, Content::PliesToShot.of(stage))?;
-            write_depths(&mut writer, rows, &journal, &depths)?;
-            let digest = writer.digest();
-            writer.finish(digest, counts)?;
-        }
-        Ok(Some((stage, outcomes)))
-    }
-
-    /// Writes what the step owes of outcomes and counts. The counts come last, and so mark it done.
-    fn save_outcomes(
-        &self,
-        step: &Step,
-        rows: &Rows,
-        outcomes: &Outcomes,
-        counts: Vec<Count>,
-    ) -> Result<(), TableError> {
-        let create = |content: Content| TableWriter::create(self.folder, content.of(step.stage));
-        for content in [Content::Outcomes, Content::Scratch] {
-            if step.writes.contains(&content) {
-                let mut writer = create(content)?;
-                write_outcomes(&mut writer, rows, outcomes)?;
-                let digest = writer.digest();
-                writer.finish(digest, counts.clone())?;
+        let mut to_come = &remaining[..];
+        self.remove_scratch(
+            plan.steps.iter().map(|step| step.measure.scratch().of(step.stage)),
+            to_come,
+        )?;
+        // Each kind of step needs other planes, so each starts with no memory held.
+        for steps in remaining.chunk_by(|a, b| a.kind() == b.kind()) {
+            let mut stepper = Stepper::new(self, room, steps);
+            for step in steps {
+                (self.watch)(Event::Started(step));
+                stepper.take(step)?;
+                to_come = &to_come[1..];
+                self.remove_scratch(step.scratch_read(self.folder.rules()), to_come)?;
+                (self.watch)(Event::Finished(step));
             }
         }
-        if step.writes.contains(&Content::Counts) {
-            create(Content::Counts)?.finish(Digest::of_blocks(&[]), counts)?;
-        }
         Ok(())
     }
 
-    fn load(&self, stage: Stage, rows: &Rows) -> Result<Outcomes, SolveError> {
-        let table = match self.folder.open(Content::Outcomes.of(stage))? {
-            Some(table) => Some(table),
-            None => self.folder.open(Content::Scratch.of(stage))?,
-        };
-        let path = self.folder.path_of(Content::Outcomes.of(stage));
-        let table =
-            table.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))?;
-        load_outcomes(&table, &rows.with_cows(stage.cows))
-    }
-
-    /// Removes the scratch tables of those `stages` that no step `to_come` reads.
+    /// Removes those of the scratch `tables` that no step `to_come` reads.
     fn remove_scratch(
         &self,
-        stages: impl Iterator<Item = Stage>,
+        tables: impl Iterator<Item = TableId>,
         to_come: &[&Step],
     ) -> Result<(), TableError> {
-        let needed: BTreeSet<Stage> =
-            to_come.iter().flat_map(|step| step.reads(self.folder.rules())).collect();
-        for stage in stages.filter(|stage| !needed.contains(stage)) {
-            let path = self.folder.path_of(Content::Scratch.of(stage));
+        let needed: BTreeSet<TableId> =
+            to_come.iter().flat_map(|step| step.scratch_read(self.folder.rules())).collect();
+        for table in tables.filter(|table| !needed.contains(table)) {
+            let path = self.folder.path_of(table);
             match fs::remove_file(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 result => result.map_err(TableError::io("remove", &path))?,

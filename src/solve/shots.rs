@@ -4,28 +4,26 @@
 
 use super::SolveError;
 use super::links::{Action, Linker, Reader};
-use super::planes::Outcomes;
-use super::rows::{Rows, Tile, update};
+
+use super::rows::{Rows, Tile};
 use crate::game::FEWEST_COWS;
 use crate::index::Slots;
-use crate::kernel::{Buffer, Mills, Target, truth};
+use crate::kernel::{Buffer, Kernel, Mills, Plane, Target, truth};
 
-/// The positions of a layer in which some shot leads into each of the sets `below`. A shot that
-/// ends the game leads into both.
-pub(super) fn best_shots(
+/// For each plane of the layer `below`, the best that a shot can reach from each position of this
+/// layer. A shot that ends the game reaches every set, and the highest score.
+pub(super) fn best_shots<const N: usize>(
     rows: &Rows,
     victim_hand: u8,
-    mut below: Option<&mut Outcomes>,
-) -> Result<Outcomes, SolveError> {
-    let is_padded = rows.cows() <= rows.layer.below().row_shift();
-    for plane in below.iter_mut().filter(|_| is_padded).flat_map(|below| below.planes_mut()) {
-        plane
-            .chunks_mut(rows.row_words())
-            .for_each(|row| truth::fill_padding(row, rows.cows() - 1));
+    mut below: Option<[Plane; N]>,
+) -> Result<[Plane; N], SolveError> {
+    if rows.cows() <= rows.layer.below().row_shift() {
+        let rows_below =
+            below.iter_mut().flatten().flat_map(|plane| plane.chunks_mut(rows.row_words()));
+        rows_below.for_each(|row| truth::fill_padding(row, rows.cows() - 1 + rows.cell.shift()));
     }
-    let (below, mut shots) =
-        (below.as_deref(), Outcomes { lost: rows.plane()?, not_won: rows.plane()? });
-    let last_cows = rows.by_weight(|cows| cows + victim_hand == FEWEST_COWS);
+    let (mut shots, last_cows) =
+        (rows.planes()?, rows.by_weight(|cows| cows + victim_hand == FEWEST_COWS));
     let state = || {
         (
             Linker::new(rows, Action::Shot),
@@ -34,19 +32,14 @@ pub(super) fn best_shots(
         )
     };
 
-    rows.for_each_tile(
-        shots.planes_mut(),
-        state,
-        #[inline(always)]
-        |(linker, reader, protecting), tile, mut sets| {
-            sets.iter_mut().for_each(|set| update(set, [&last_cows], |_, [ends]| ends));
-            let Some(below) = below else { return };
-            let (links, protecting) = (linker.of(tile), protecting.of(tile));
-            for (set, below) in sets.into_iter().zip(below.planes()) {
-                reader.gather(Target::once(set), links, below, Mills::Outside, protecting);
-            }
-        },
-    );
+    rows.for_each_tile(shots.each_mut(), state, |(linker, reader, protecting), tile, mut sets| {
+        sets.iter_mut().for_each(|set| set.copy_from_slice(&last_cows[..tile.words()]));
+        let Some(below) = &below else { return };
+        let (links, protecting) = (linker.of(tile), protecting.of(tile));
+        for (set, below) in sets.into_iter().zip(below) {
+            reader.gather(Target::once(set), links, below, Mills::Outside, protecting);
+        }
+    });
     Ok(shots)
 }
 
@@ -56,7 +49,7 @@ pub(super) struct Exceptions<'a> {
     /// Bit k is set if having k cows on the board, all in mills, is an exception.
     herds: u32,
     table: Buffer,
-    /// The bit of every union of mills in the current tile.
+    /// The cell of every union of mills in the current tile.
     unions: Vec<usize>,
 }
 
@@ -82,39 +75,46 @@ impl<'a> Exceptions<'a> {
         Exceptions { rows, herds, table, unions: Vec::new() }
     }
 
-    #[inline(always)]
     pub fn of(&mut self, tile: &Tile) -> &[u64] {
+        let rows = self.rows;
         if self.herds != 0 {
             let table = &mut self.table[..];
-            self.unions.drain(..).for_each(|bit| table[bit / 64] = u64::MAX);
-            for (index, &occupied) in self.rows.occupied[tile.rows.clone()].iter().enumerate() {
-                self.clear_exceptions(index << self.rows.layer.row_shift(), occupied);
-            }
+            self.unions.drain(..).for_each(|union| table[rows.cell.place(union).0] = u64::MAX);
+            rows.kernel.enter(
+                #[inline(always)]
+                |kernel| {
+                    for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
+                        self.clear_exceptions(kernel, index << rows.layer.row_shift(), occupied);
+                    }
+                },
+            );
         }
         &self.table
     }
 
     /// They are the unions of the row's mills, and so are few.
     #[inline(always)]
-    fn clear_exceptions(&mut self, row_start: usize, occupied: Slots) {
-        let (table, unions) = (&mut self.table[..], &mut self.unions);
+    fn clear_exceptions(&mut self, kernel: Kernel, row_start: usize, occupied: Slots) {
+        let (table, unions, cell) = (&mut self.table[..], &mut self.unions, self.rows.cell);
         let first = unions.len();
         // Clearing each union as it is found keeps it from being listed twice.
-        unions.push(row_start);
-        table[row_start / 64] &= !1;
+        let mut add = |unions: &mut Vec<usize>, union: usize| {
+            let (word, mask) = cell.place(union);
+            if table[word] & mask != 0 {
+                table[word] &= !mask;
+                unions.push(union);
+            }
+        };
+        add(unions, row_start);
         for mill in self.rows.board.mills(occupied) {
-            let mill = self.rows.kernel.extract(mill, occupied) as usize;
+            let mill = kernel.extract(mill, occupied) as usize;
             for known in first..unions.len() {
-                let union = unions[known] | mill;
-                if table[union / 64] >> (union % 64) & 1 == 1 {
-                    table[union / 64] &= !(1 << (union % 64));
-                    unions.push(union);
-                }
+                add(unions, unions[known] | mill);
             }
         }
         for &union in &unions[first..] {
-            table[union / 64] |=
-                u64::from(!self.herds >> (union - row_start).count_ones() & 1) << (union % 64);
+            let (word, mask) = cell.place(union);
+            table[word] |= mask * u64::from(!self.herds >> (union - row_start).count_ones() & 1);
         }
     }
 }

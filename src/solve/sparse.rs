@@ -5,10 +5,10 @@
 
 use rayon::prelude::*;
 
-use super::journal::{Journal, List};
+use super::journal::{Journal, Level};
 use super::marks::{Marks, SharedMarks, list_bits};
 use super::pre::ByGait;
-use super::rows::Rows;
+use super::rows::{Rows, Tile};
 use crate::index::{Slots, members};
 use crate::kernel::{Kernel, Plane};
 use crate::store::TableError;
@@ -147,14 +147,16 @@ impl Batch {
     }
 }
 
-/// Marks those predecessors of the listed positions that are in `wanted` and move by these `gaits`.
+/// Marks those predecessors of a level that are in `wanted` and move by these `gaits`.
 pub(super) fn mark_predecessors(
     rows: &Rows,
-    (journal, lists): (&Journal, &[List]),
+    journal: &Journal,
+    level: &Level,
     gaits: ByGait<bool>,
     wanted: &Plane,
     marks: &mut Marks,
 ) -> Result<(), TableError> {
+    let Some(lists) = level.lists.as_ref().filter(|_| gaits.any()) else { return Ok(()) };
     let (marks, wanted) = (&marks.shared(), &wanted[..]);
     let state = || (Vec::new(), Batch::new());
     lists.par_iter().enumerate().try_for_each_init(state, |(buffer, batch), (chunk, list)| {
@@ -168,8 +170,7 @@ pub(super) fn mark_predecessors(
                     #[inline(always)]
                     |offset| {
                         let cows = Cows::at(rows, kernel, first + u64::from(offset));
-                        let has_flown = rows.board.flies(cows.opponent.count_ones());
-                        if if has_flown { gaits.flying } else { gaits.sliding } {
+                        if gaits.include(rows, cows.opponent.count_ones()) {
                             cows.add_predecessors(rows, batch);
                         }
                         if batch.is_full() {
@@ -202,8 +203,16 @@ fn mark_every_copy(rows: &Rows, bits: &[(u64, u32)], marks: &SharedMarks<'_>) {
     }
 }
 
-/// Unmarks the positions that have a move without a shot into `escapes`.
-pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
+/// Unmarks the positions of these `gaits` that have a move without a shot into `escapes`.
+pub(super) fn unmark_escaping(
+    rows: &Rows,
+    gaits: ByGait<bool>,
+    escapes: &Plane,
+    marks: &mut Marks,
+) {
+    if !gaits.any() {
+        return;
+    }
     let escapes = &escapes[..];
     let state = || (Vec::new(), Vec::new(), Batch::new());
     marks.chunks().for_each_init(state, |(lines, offsets, batch), marks| {
@@ -219,8 +228,10 @@ pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
                     list_bits(marks.words, start, offsets);
                 }
                 for (index, &offset) in offsets.iter().enumerate() {
-                    Cows::at(rows, kernel, first + u64::from(offset))
-                        .add_successors(rows, batch, offset);
+                    let cows = Cows::at(rows, kernel, first + u64::from(offset));
+                    if gaits.include(rows, cows.mover.count_ones()) {
+                        cows.add_successors(rows, batch, offset);
+                    }
                     if batch.is_full() || index + 1 == offsets.len() {
                         for &(_, origin) in batch.take_those_in(rows, escapes) {
                             marks.words[origin as usize / 64] &= !(1 << (origin % 64));
@@ -230,4 +241,39 @@ pub(super) fn unmark_escaping(rows: &Rows, escapes: &Plane, marks: &mut Marks) {
             },
         );
     });
+}
+
+/// Visits each flight that shoots: its position's offset in `tile`, and the bit that it leads to
+/// before the shot.
+pub(super) fn visit_shooting_flights(rows: &Rows, tile: &Tile, mut visit: impl FnMut(usize, u64)) {
+    if !rows.has_flyers() {
+        return;
+    }
+    let mut flights = Vec::new();
+    rows.kernel.enter(
+        #[inline(always)]
+        |kernel| {
+            for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
+                for to in members(rows.board.empty(occupied)) {
+                    for pair in rows.board.partners(occupied, 1 << to) {
+                        for from in members(occupied & !pair) {
+                            let (flyers, others) =
+                                (pair | 1 << from, occupied & !pair & !(1 << from));
+                            if rows.board.has_victim(others) {
+                                let position = index << rows.layer.row_shift()
+                                    | kernel.extract(flyers, occupied) as usize;
+                                flights.push((
+                                    position,
+                                    Cows { mover: others, opponent: pair | 1 << to }
+                                        .bit(rows, kernel),
+                                ));
+                            }
+                        }
+                    }
+                }
+            }
+        },
+    );
+    // A loop of its own, so that its cache misses overlap.
+    flights.into_iter().for_each(|(position, after)| visit(position, after));
 }

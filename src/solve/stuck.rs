@@ -26,34 +26,34 @@ pub(super) fn mark_stuck(rows: &Rows, lacking: Lacking, wanted: &Plane, marks: &
     let movers = Stage::moving(rows.cows()).movers(&rows.rules);
     let sliders = rows.by_weight(|cows| movers.contains(&cows) && !rows.board.flies(cows.into()));
     let state = || Exceptions::with_victim(rows, 0);
-    marks.add_by_tile(
-        rows,
-        state,
-        #[inline(always)]
-        |with_victim, tile, marks| {
-            let length = rows.row_words();
-            let sets = tile.of(wanted).chunks(length).zip(with_victim.of(tile).chunks(length));
-            let mut found = 0;
-            for ((row, marks), (wanted, with_victim)) in
-                tile.rows.clone().zip(marks.chunks_mut(length)).zip(sets)
-            {
-                visit_stuck(
-                    rows,
-                    lacking,
-                    rows.occupied[row],
-                    with_victim,
-                    #[inline(always)]
-                    |index, stuck| {
-                        if stuck & sliders[index] != 0 {
-                            marks[index] |= stuck & sliders[index] & wanted[index];
-                            found |= marks[index];
-                        }
-                    },
-                );
-            }
-            found != 0
-        },
-    );
+    marks.add_by_tile(rows, state, |with_victim, tile, marks| {
+        rows.kernel.enter(
+            #[inline(always)]
+            |_| {
+                let length = rows.row_words();
+                let sets = tile.of(wanted).chunks(length).zip(with_victim.of(tile).chunks(length));
+                let mut found = 0;
+                for ((row, marks), (wanted, with_victim)) in
+                    tile.rows.clone().zip(marks.chunks_mut(length)).zip(sets)
+                {
+                    visit_stuck(
+                        rows,
+                        lacking,
+                        rows.occupied[row],
+                        with_victim,
+                        #[inline(always)]
+                        |index, stuck| {
+                            if stuck & sliders[index] != 0 {
+                                marks[index] |= stuck & sliders[index] & wanted[index];
+                                found |= marks[index];
+                            }
+                        },
+                    );
+                }
+                found != 0
+            },
+        )
+    });
 }
 
 /// Visits the words of a row that can hold a colouring without such a slide, with those colourings.

@@ -3,15 +3,16 @@
 use rayon::prelude::*;
 
 use super::SolveError;
-use super::census::Census;
+
 use super::journal::{Depths, Journal, Level};
 use super::planes::Outcomes;
 use super::rows::{Rows, update};
-use crate::game::Outcome;
-use crate::index::{Stage, members};
+
+use crate::index::members;
+use crate::kernel::Plane;
 use crate::store::{
-    BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Table, TableError,
-    TableWriter,
+    BLOCK_BITS, BLOCK_WORDS, DepthBlock, Encoded, OutcomeBlock, Score, ScoreBlock, Table,
+    TableError, TableWriter,
 };
 
 pub(super) fn load_outcomes(table: &Table, rows: &Rows) -> Result<Outcomes, SolveError> {
@@ -76,13 +77,66 @@ pub(super) fn write_depths(
             for (&word, codes) in listed.iter().zip(codes.as_chunks::<64>().0) {
                 in_order.extend(members(word).map(|bit| codes[bit % 64]));
             }
-            DepthBlock::new(block_of(&depths.second, number), listed, in_order).encode(rows.layer)
+            let second = depths.second.as_ref().map_or(&[][..], |second| block_of(second, number));
+            DepthBlock::new(second, listed, in_order).encode(rows.layer)
         };
         Ok(blocks
             .zip(listed.chunks(BLOCK_WORDS).zip(codes.chunks(BLOCK_BITS)))
             .map(encode)
             .collect())
     })
+}
+
+pub(super) fn load_scores<S: Score>(table: &Table, rows: &Rows) -> Result<Plane, SolveError> {
+    let mut scores = rows.plane()?;
+    let blocks =
+        bytemuck::cast_slice_mut::<_, S>(&mut scores).par_chunks_mut(BLOCK_BITS).enumerate();
+    blocks.try_for_each(|(number, scores)| {
+        table.score_block(number).map(|block| block.copy_to(scores))
+    })?;
+    Ok(scores)
+}
+
+pub(super) fn write_scores<S: Score>(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    scores: &Plane,
+) -> Result<(), TableError> {
+    let scores: &[S] = bytemuck::cast_slice(scores);
+    write_chunks(
+        writer,
+        rows,
+        || (),
+        |(), _, blocks| Ok(encode_scores(rows, &scores[blocks.start * BLOCK_BITS..], blocks.len())),
+    )
+}
+
+/// Merges the levels' lists, a chunk at a time, into blocks of scores.
+pub(super) fn write_levels<S: Score>(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    journal: &Journal,
+    levels: &[Level],
+) -> Result<(), TableError> {
+    let state = || (vec![S::DRAW; 64 * rows.chunk_words()], Vec::new());
+    write_chunks(writer, rows, state, |(scores, buffer), chunk, blocks| {
+        scores.fill(S::DRAW);
+        for level in levels {
+            let (Some(lists), score) = (&level.lists, S::new(level.outcome, level.depth)) else {
+                continue;
+            };
+            journal.read(&lists[chunk], buffer, |offset| scores[offset as usize] = score)?;
+        }
+        Ok(encode_scores(rows, scores, blocks.len()))
+    })
+}
+
+fn encode_scores<S: Score>(rows: &Rows, scores: &[S], blocks: usize) -> Vec<Encoded> {
+    scores
+        .chunks(BLOCK_BITS)
+        .take(blocks)
+        .map(|scores| ScoreBlock::new(scores).encode(rows.layer))
+        .collect()
 }
 
 /// The last block of a plane may be short.
@@ -100,11 +154,11 @@ fn write_chunks<S>(
     + Sync,
 ) -> Result<(), TableError> {
     let blocks = rows.layer.bits().div_ceil(BLOCK_BITS as u64) as usize;
-    let per_chunk = rows.chunk_words() / BLOCK_WORDS;
+    let per_chunk = (rows.chunk_words() / BLOCK_WORDS) >> rows.cell.shift();
     let chunks: Vec<usize> = (0..blocks.div_ceil(per_chunk)).collect();
     let mut unwritten: Vec<Vec<Encoded>> = Vec::new();
     // Each batch is written while the next is encoded. An empty one comes last, to write the rest.
-    for batch in chunks.chunks(64 * rayon::current_num_threads()).chain([&[][..]]) {
+    for batch in chunks.chunks(32 * rayon::current_num_threads()).chain([&[][..]]) {
         let blocks_of = |chunk: usize| chunk * per_chunk..blocks.min((chunk + 1) * per_chunk);
         let (written, encoded) = rayon::join(
             || unwritten.iter().flatten().try_for_each(|block| writer.push(block)),
@@ -119,35 +173,4 @@ fn write_chunks<S>(
         unwritten = encoded?;
     }
     Ok(())
-}
-
-pub(super) fn count_outcomes(rows: &Rows, stage: Stage, outcomes: &Outcomes) -> Vec<Count> {
-    let wins = Census::of_plane(rows, &outcomes.not_won, u64::MAX);
-    let losses = Census::of_plane(rows, &outcomes.lost, 0);
-    let count =
-        |movers| Count::new(stage, movers, wins.with_movers(movers), losses.with_movers(movers));
-    stage.movers(&rows.rules).map(count).collect()
-}
-
-/// The counts of a moving stage, with those by depth.
-pub(super) fn count_levels(rows: &Rows, stage: Stage, levels: &[Level]) -> Vec<Count> {
-    let by_depth = |movers, outcome| {
-        let mut counts = Vec::new();
-        for level in levels
-            .iter()
-            .filter(|level| level.outcome == outcome && level.census.with_movers(movers) > 0)
-        {
-            counts.resize(level.depth.0.into(), 0);
-            counts.push(level.census.with_movers(movers));
-        }
-        counts
-    };
-    let count = |movers| {
-        let (wins_by_depth, losses_by_depth) =
-            (by_depth(movers, Outcome::Win), by_depth(movers, Outcome::Loss));
-        let totals =
-            Count::new(stage, movers, wins_by_depth.iter().sum(), losses_by_depth.iter().sum());
-        Count { wins_by_depth, losses_by_depth, ..totals }
-    };
-    stage.movers(&rows.rules).map(count).collect()
 }

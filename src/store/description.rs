@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Outcome;
+use crate::game::{Outcome, Plies};
 use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
@@ -16,11 +16,45 @@ pub(crate) enum Content {
     Counts,
     /// Outcomes that a running solve still needs. No query reads them.
     Scratch,
+    /// Scores, which hold the outcome too.
+    PliesToEnd,
+    EndCounts,
+    EndScratch,
+}
+
+/// What one pass over the stages of a game computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Measure {
+    /// With `plies_to_shot`, which comes at no extra cost.
+    Outcomes,
+    End,
+}
+
+impl Measure {
+    pub const fn contents(self) -> &'static [Content] {
+        match self {
+            Measure::Outcomes => {
+                &[Content::Outcomes, Content::Scratch, Content::Counts, Content::PliesToShot]
+            }
+            Measure::End => &[Content::PliesToEnd, Content::EndScratch, Content::EndCounts],
+        }
+    }
+
+    pub const fn kept(self) -> Content {
+        self.contents()[0]
+    }
+
+    pub const fn scratch(self) -> Content {
+        self.contents()[1]
+    }
+
+    pub const fn counts(self) -> Content {
+        self.contents()[2]
+    }
 }
 
 impl Content {
-    pub const ALL: [Content; 4] =
-        [Content::Outcomes, Content::PliesToShot, Content::Counts, Content::Scratch];
+    pub const KINDS: usize = Content::EndScratch as usize + 1;
 
     /// The file's extension.
     pub const fn name(self) -> &'static str {
@@ -29,7 +63,22 @@ impl Content {
             Content::PliesToShot => "to-shot",
             Content::Counts => "counts",
             Content::Scratch => "scratch",
+            Content::PliesToEnd => "to-end",
+            Content::EndCounts => "to-end-counts",
+            Content::EndScratch => "to-end-scratch",
         }
+    }
+
+    pub const fn is_scratch(self) -> bool {
+        matches!(self, Content::Scratch | Content::EndScratch)
+    }
+
+    pub const fn is_counts(self) -> bool {
+        matches!(self, Content::Counts | Content::EndCounts)
+    }
+
+    pub const fn of(self, stage: Stage) -> TableId {
+        TableId { stage, content: self }
     }
 }
 
@@ -38,12 +87,6 @@ impl Content {
 pub(crate) struct TableId {
     pub stage: Stage,
     pub content: Content,
-}
-
-impl Content {
-    pub const fn of(self, stage: Stage) -> TableId {
-        TableId { stage, content: self }
-    }
 }
 
 impl fmt::Display for TableId {
@@ -110,6 +153,24 @@ impl Count {
             losses,
             wins_by_depth: Vec::new(),
             losses_by_depth: Vec::new(),
+        }
+    }
+
+    pub fn without_depths(&self) -> Count {
+        Count { wins_by_depth: Vec::new(), losses_by_depth: Vec::new(), ..*self }
+    }
+
+    /// Counts more wins or losses of one depth.
+    pub fn add(&mut self, outcome: Outcome, depth: Plies, positions: u64) {
+        let (total, by_depth) = match outcome {
+            Outcome::Win => (&mut self.wins, &mut self.wins_by_depth),
+            _ => (&mut self.losses, &mut self.losses_by_depth),
+        };
+        if positions > 0 {
+            let depth = usize::from(depth.0);
+            by_depth.resize(by_depth.len().max(depth + 1), 0);
+            by_depth[depth] += positions;
+            *total += positions;
         }
     }
 

@@ -1,8 +1,9 @@
 //! Where a rule set's tables live.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Table, TableError, TableId};
+use super::{Measure, Table, TableError, TableId, book};
 use crate::game::{CentreMills, FullBoard, Rules};
 use crate::index::Stage;
 
@@ -80,21 +81,25 @@ impl Folder {
 
     /// Opens a table and checks its header, or gives `None` if there is no such file.
     pub fn open(&self, id: TableId) -> Result<Option<Table>, TableError> {
-        let stage = id.stage;
-        if unsolvable(&self.rules, stage.placements()).is_some()
-            || stage.movers(&self.rules).is_empty()
-        {
-            return Ok(None);
-        }
-        Table::open(self, id)
+        if self.can_hold(id.stage) { Table::open(self, id) } else { Ok(None) }
+    }
+
+    /// The same for the opening book's copy of a table.
+    pub fn open_in_book(&self, id: TableId) -> Result<Option<Table>, TableError> {
+        let bytes =
+            self.can_hold(id.stage).then(|| book::find(&self.name, &id.to_string())).flatten();
+        bytes.map(|bytes| Table::in_book(self, id, bytes)).transpose()
+    }
+
+    fn can_hold(&self, stage: Stage) -> bool {
+        unsolvable(&self.rules, stage.placements()).is_none()
+            && !stage.movers(&self.rules).is_empty()
     }
 
     /// The number of blocks in a table.
     pub fn blocks(&self, id: TableId) -> usize {
-        match id.content {
-            Content::Counts => 0,
-            _ => id.stage.layer(&self.rules).bits().div_ceil(super::BLOCK_BITS as u64) as usize,
-        }
+        let bits = if id.content.is_counts() { 0 } else { id.stage.layer(&self.rules).bits() };
+        bits.div_ceil(super::BLOCK_BITS as u64) as usize
     }
 
     /// The command that makes a stage's tables, less `--db`.
@@ -102,5 +107,31 @@ impl Folder {
         let range =
             if stage.is_moving() { format!("--up-to {}", stage.cows) } else { "--all".to_owned() };
         format!("morabaraba solve --rules {} {range}", self.rules)
+    }
+
+    /// The whole command that replaces a damaged file.
+    pub(super) fn cure(&self, id: TableId) -> String {
+        let depth = if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" };
+        with_db(&(self.solve_command(id.stage) + depth), self.path.parent())
+    }
+}
+
+/// `command` with a `--db` flag, ready for a shell.
+pub(crate) fn with_db(command: &str, db: Option<&Path>) -> String {
+    db.map_or_else(
+        || command.to_owned(),
+        |db| format!("{command} --db {}", shell_word(&db.to_string_lossy())),
+    )
+}
+
+/// `text` as one word of the platform's shell, quoted only if it has to be.
+fn shell_word(text: &str) -> Cow<'_, str> {
+    let safe_marks = if cfg!(windows) { "_-./:\\" } else { "_-./:,+=@%" };
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || safe_marks.contains(c)) {
+        text.into()
+    } else if cfg!(windows) {
+        format!("\"{text}\"").into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''")).into()
     }
 }

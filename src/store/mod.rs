@@ -1,5 +1,6 @@
 //! Table files: header, blocks, checksums, atomic writes and locks. docs/format.md is the layout.
 
+mod book;
 mod depth_block;
 mod description;
 mod error;
@@ -9,18 +10,23 @@ mod header;
 mod lock;
 mod outcome_block;
 mod regroup;
+mod score;
+mod score_block;
 mod table;
 #[cfg(feature = "solve")]
 mod writer;
 mod zstd_frame;
 
+pub(crate) use book::BOOK_PLIES;
 pub(crate) use depth_block::{DepthBlock, Tier};
-pub(crate) use description::{Content, Count, Description, Digest, TableId};
+pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
 pub use error::TableError;
-pub(crate) use folder::{Folder, unsolvable};
+pub(crate) use folder::{Folder, unsolvable, with_db};
 #[cfg(feature = "solve")]
 pub(crate) use lock::FolderLock;
 pub(crate) use outcome_block::OutcomeBlock;
+pub(crate) use score::Score;
+pub(crate) use score_block::ScoreBlock;
 pub(crate) use table::Table;
 #[cfg(feature = "solve")]
 pub(crate) use writer::{Encoded, TableWriter};

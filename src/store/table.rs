@@ -7,17 +7,33 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
-use super::{DepthBlock, Description, Folder, OutcomeBlock, TableError, TableId};
+use super::{DepthBlock, Description, Folder, OutcomeBlock, ScoreBlock, TableError, TableId};
 use crate::index::Layer;
 
 /// A memory-mapped table whose header, block index and description have been checked.
 /// Each block is checked when it is read.
 pub(crate) struct Table {
     source: Source,
-    bytes: Mmap,
+    bytes: Bytes,
     index: std::ops::Range<usize>,
     description: Description,
     layer: &'static Layer,
+}
+
+enum Bytes {
+    Mapped(Mmap),
+    InBook(&'static [u8]),
+}
+
+impl std::ops::Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Bytes::Mapped(bytes) => bytes,
+            Bytes::InBook(bytes) => bytes,
+        }
+    }
 }
 
 /// What an error needs to say about a file.
@@ -40,7 +56,28 @@ impl Table {
     pub(super) fn open(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
         let path = folder.path_of(id);
         let Some(bytes) = map(&path)? else { return Ok(None) };
-        let source = Source { path, cure: folder.solve_command(id.stage) };
+        Table::check(folder, id, Source { path, cure: folder.cure(id) }, Bytes::Mapped(bytes))
+            .map(Some)
+    }
+
+    pub(super) fn in_book(
+        folder: &Folder,
+        id: TableId,
+        bytes: &'static [u8],
+    ) -> Result<Table, TableError> {
+        let source = Source {
+            path: format!("the opening book's {id}").into(),
+            cure: "cargo install --force morabaraba".to_owned(),
+        };
+        Table::check(folder, id, source, Bytes::InBook(bytes))
+    }
+
+    fn check(
+        folder: &Folder,
+        id: TableId,
+        source: Source,
+        bytes: Bytes,
+    ) -> Result<Table, TableError> {
         let header = match Header::read(&bytes) {
             Some(header) => header,
             None if bytes.is_empty() => return Err(source.damaged("it is empty")),
@@ -81,13 +118,17 @@ impl Table {
         if header.blocks as usize != folder.blocks(id) || !counts_fit {
             return Err(source.damaged("its blocks or counts do not fit its stage"));
         }
-        Ok(Some(Table {
+        Ok(Table {
             source,
             index: trailer_start..trailer_start + index_bytes,
             bytes,
             description,
             layer: id.stage.layer(folder.rules()),
-        }))
+        })
+    }
+
+    pub fn is_in_book(&self) -> bool {
+        matches!(self.bytes, Bytes::InBook(_))
     }
 
     pub fn layer(&self) -> &'static Layer {
@@ -109,6 +150,11 @@ impl Table {
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
         DepthBlock::decode(self.checked_block(number)?, self.layer())
+            .ok_or_else(|| self.undecodable(number))
+    }
+
+    pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
+        ScoreBlock::decode(self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
     }
 

@@ -1,11 +1,10 @@
 //! Why a value is unknown, and what would make it known.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use crate::game::Position;
 use crate::index::Stage;
-use crate::store::{Folder, unsolvable};
+use crate::store::{Folder, unsolvable, with_db};
 
 /// As far as a bare `solve` goes.
 const FIRST_SOLVE_COWS: u8 = 10;
@@ -46,10 +45,7 @@ impl Gap {
     /// The command that fills the gap, ready for a shell. `db` is the `--db` that was typed.
     pub fn command(&self, db: Option<&Path>) -> Option<String> {
         let Gap::Unsolved { command, .. } = self else { return None };
-        Some(match db {
-            Some(db) => format!("{command} --db {}", shell_word(&db.to_string_lossy())),
-            None => command.clone(),
-        })
+        Some(with_db(command, db))
     }
 
     /// One sentence with the cause and the cure.
@@ -62,17 +58,5 @@ impl Gap {
                 format!("a table is missing. To make it, run: {}", command.unwrap_or_default())
             }
         }
-    }
-}
-
-/// `text` as one word of the platform's shell, quoted only if it has to be.
-fn shell_word(text: &str) -> Cow<'_, str> {
-    let safe_marks = if cfg!(windows) { "_-./:\\" } else { "_-./:,+=@%" };
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || safe_marks.contains(c)) {
-        text.into()
-    } else if cfg!(windows) {
-        format!("\"{text}\"").into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''")).into()
     }
 }

@@ -29,11 +29,13 @@ pub(crate) fn tallies(folder: &Folder) -> Result<Vec<Tally>, TableError> {
         // A placing ply leaves its counts behind, even when its outcomes are not kept.
         let counted = if stage.is_moving() { Content::Outcomes } else { Content::Counts };
         let Some(outcomes) = folder.open(counted.of(stage))? else { continue };
-        let depths = folder.open(Content::PliesToShot.of(stage))?;
+        let to_end = if stage.is_moving() { Content::PliesToEnd } else { Content::EndCounts };
+        let depths = [folder.open(Content::PliesToShot.of(stage))?, folder.open(to_end.of(stage))?];
         for (at, count) in outcomes.description().counts.iter().enumerate() {
             if is_dealt(count.material(), folder.rules()) {
-                let to_shot = depths.as_ref().and_then(|table| table.description().counts.get(at));
-                tallies.push(Tally::new(folder.rules(), stage, count, to_shot));
+                let depths =
+                    depths.each_ref().map(|table| table.as_ref()?.description().counts.get(at));
+                tallies.push(Tally::new(folder.rules(), stage, count, depths));
             }
         }
     }
@@ -47,7 +49,12 @@ fn is_dealt(Material { mover, opponent }: Material, rules: &Rules) -> bool {
 }
 
 impl Tally {
-    fn new(rules: &Rules, stage: Stage, count: &Count, to_shot: Option<&Count>) -> Tally {
+    fn new(
+        rules: &Rules,
+        stage: Stage,
+        count: &Count,
+        [to_shot, to_end]: [Option<&Count>; 2],
+    ) -> Tally {
         Tally {
             mover: count.mover,
             opponent: count.opponent,
@@ -58,8 +65,8 @@ impl Tally {
             losses: count.losses,
             longest_win_to_shot: to_shot.and_then(|depths| depths.longest(Outcome::Win)),
             longest_loss_to_shot: to_shot.and_then(|depths| depths.longest(Outcome::Loss)),
-            longest_win_to_end: None,
-            longest_loss_to_end: None,
+            longest_win_to_end: to_end.and_then(|depths| depths.longest(Outcome::Win)),
+            longest_loss_to_end: to_end.and_then(|depths| depths.longest(Outcome::Loss)),
         }
     }
 

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::Advance;
-use crate::store::{Content, Digest, Folder, TableError, TableId};
+use crate::store::{Content, Digest, Folder, Table, TableError, TableId};
 
-/// Checks every checksum of a file, and that its decoded blocks have the digest that it claims.
+/// Checks every checksum of a file, and that its decoded blocks have the digest that it claims,
+/// which must be that of the opening book's copy too.
 /// Gives that digest, or `None` if there are no blocks to take one from.
 pub(crate) fn check_file(
     folder: &Folder,
@@ -13,7 +14,21 @@ pub(crate) fn check_file(
     advance: Advance,
 ) -> Result<Option<Digest>, TableError> {
     let Some(table) = folder.open(id)?.filter(|table| table.blocks() > 0) else { return Ok(None) };
-    let hash = |block| match id.content {
+    let digest = check_digest(&table, id.content, advance)?;
+    if let Some(copy) = folder.open_in_book(id)? {
+        let in_book = check_digest(&copy, id.content, &|_| {})?;
+        if in_book != digest {
+            return Err(table.damaged(format!(
+                "its digest is {digest}, but that of the opening book's copy is {in_book}"
+            )));
+        }
+    }
+    Ok(Some(digest))
+}
+
+fn check_digest(table: &Table, content: Content, advance: Advance) -> Result<Digest, TableError> {
+    let hash = |block| match content {
+        Content::PliesToEnd => table.score_block(block).map(|scores| scores.hash()),
         Content::PliesToShot => table.depth_block(block).map(|depths| depths.hash()),
         _ => table.outcome_block(block).map(|outcomes| outcomes.hash()),
     };
@@ -25,5 +40,5 @@ pub(crate) fn check_file(
     if found != *claimed {
         return Err(table.damaged(format!("its values have the digest {found}, not {claimed}")));
     }
-    Ok(Some(found))
+    Ok(found)
 }

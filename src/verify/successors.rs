@@ -7,17 +7,18 @@ use crate::store::{Content, Folder, TableError};
 
 /// The best outcome of any ply, or `None` if that hangs on a missing table.
 ///
-/// If `stored` has a depth and the right outcome, the depth is worked out too: the winner's least
-/// or the loser's greatest, where a shot counts 1 and any other ply 1 more than its successor.
+/// If `stored` has the right outcome, each of its depths is worked out too: the winner's least or
+/// the loser's greatest. A ply counts 1 more than its successor, but a shot is 1 ply to the shot.
 pub(super) fn implied(
     tables: &Tablebase,
     position: &Position,
     stored: Value,
 ) -> Result<Option<Value>, TableError> {
     let mut plies = position.plies();
-    // Shots first: a winning one settles both the outcome and the depth.
+    // Shots first: a winning one settles both the outcome and the plies to the shot.
     plies.sort_by_key(|ply| ply.shot.is_none());
-    let (mut best, mut depth, mut is_complete) = (Outcome::Loss, None, true);
+    let wanted = [stored.plies_to_shot.is_some(), stored.plies_to_end.is_some()];
+    let (mut best, mut depths, mut is_complete) = (Outcome::Loss, [None; 2], true);
     for ply in plies {
         let next = position.after(ply);
         let Some(reply) = tables.outcome(&next)? else {
@@ -26,24 +27,26 @@ pub(super) fn implied(
         };
         let outcome = !reply;
         best = best.max(outcome);
-        let counts = outcome == stored.outcome && stored.plies_to_shot.is_some();
-        if counts {
-            let rest = match ply.shot {
-                Some(_) => Some(Plies(0)),
-                None => tables.value(&next)?.and_then(|value| value.plies_to_shot),
+        let counts = wanted.map(|wanted| wanted && outcome == stored.outcome);
+        for measure in (0..2).filter(|&measure| counts[measure]) {
+            let rest = match measure {
+                0 if ply.shot.is_some() => Some(Plies(0)),
+                0 => tables.plies_to_shot(&next, reply)?,
+                _ => tables.plies_to_end(&next, reply)?,
             };
-            let Some(Plies(rest)) = rest else { return Ok(None) };
-            let through = Plies(rest.saturating_add(1));
+            let Some(through) = rest.map(Plies::and_one_more) else { return Ok(None) };
             let better = if outcome == Outcome::Win { Plies::min } else { Plies::max };
-            depth = Some(depth.map_or(through, |depth| better(depth, through)));
+            depths[measure] = Some(depths[measure].map_or(through, |depth| better(depth, through)));
         }
-        if outcome == Outcome::Win && (!counts || depth == Some(Plies(1))) {
+        let cannot_improve = |measure: usize| !counts[measure] || depths[measure] == Some(Plies(1));
+        if outcome == Outcome::Win && cannot_improve(0) && cannot_improve(1) {
             is_complete = true;
             break;
         }
     }
-    let plies_to_shot = depth.filter(|_| best == stored.outcome);
-    Ok(is_complete.then_some(Value { plies_to_shot, ..best.into() }))
+    let [plies_to_shot, plies_to_end] =
+        depths.map(|depth| depth.filter(|_| best == stored.outcome));
+    Ok(is_complete.then_some(Value { outcome: best, plies_to_shot, plies_to_end }))
 }
 
 /// Whether the next ply was solved and then dropped whole, as `--keep opening` does. What that

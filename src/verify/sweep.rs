@@ -37,9 +37,25 @@ pub(crate) enum Fault {
 }
 
 fn describe(value: &Value) -> String {
-    match value.plies_to_shot {
-        Some(plies) => format!("a {} with plies_to_shot {plies}", value.outcome),
-        None => format!("a {}", value.outcome),
+    let depths = [("plies_to_shot", value.plies_to_shot), ("plies_to_end", value.plies_to_end)];
+    let depths: Vec<_> =
+        depths.iter().filter_map(|(name, depth)| Some(format!(" {name} {}", (*depth)?))).collect();
+    format!(
+        "a {}{}{}",
+        value.outcome,
+        if depths.is_empty() { "" } else { " with" },
+        depths.join(" and")
+    )
+}
+
+/// The file that holds the first part of `stored` that is wrong.
+fn at_fault(stored: Value, implied: Value) -> Content {
+    if stored.outcome != implied.outcome {
+        Content::Outcomes
+    } else if stored.plies_to_shot != implied.plies_to_shot {
+        Content::PliesToShot
+    } else {
+        Content::PliesToEnd
     }
 }
 
@@ -69,18 +85,38 @@ fn check_run(tables: &Tablebase, stage: Stage, numbers: Range<u64>) -> Result<Ch
     let mut checked = Checked::default();
     for position in numbering.bits(numbers).filter_map(|bit| stage.position_at(tables.rules(), bit))
     {
+        check_score(tables, stage, &position)?;
         match stored_and_implied(tables, &position)? {
             None => checked.unchecked += 1,
             Some((stored, implied)) if stored == implied => checked.passed += 1,
             Some((stored, implied)) => {
-                let same_outcome = stored.outcome == implied.outcome;
-                let content = if same_outcome { Content::PliesToShot } else { Content::Outcomes };
-                let path = tables.folder().path_of(content.of(stage));
+                let path = tables.folder().path_of(at_fault(stored, implied).of(stage));
                 return Err(Fault::Wrong { path, position, stored, implied });
             }
         }
     }
     Ok(checked)
+}
+
+/// A table of `plies_to_end` holds the outcome a second time, and the two must agree.
+fn check_score(tables: &Tablebase, stage: Stage, position: &Position) -> Result<(), Fault> {
+    let Some((outcome, plies_to_end)) = tables.stored_score(position)? else { return Ok(()) };
+    let implied = match position.ending() {
+        Some(_) => tables.value(position)?,
+        None => {
+            tables.stored_outcome(position)?.map(|outcome| Value { plies_to_end, ..outcome.into() })
+        }
+    };
+    match implied {
+        Some(implied) if (implied.outcome, implied.plies_to_end) != (outcome, plies_to_end) => {
+            let (path, stored) = (
+                tables.folder().path_of(Content::PliesToEnd.of(stage)),
+                Value { plies_to_end, ..outcome.into() },
+            );
+            Err(Fault::Wrong { path, position: *position, stored, implied })
+        }
+        _ => Ok(()),
+    }
 }
 
 fn stored_and_implied(

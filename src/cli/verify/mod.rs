@@ -68,7 +68,13 @@ impl Verify {
 
 /// Checks every file of `stages` and prints its digest. Gives the stages whose outcomes are stored.
 fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Result<Vec<Stage>> {
-    let contents = [Content::Outcomes, Content::PliesToShot, Content::Counts];
+    let contents = [
+        Content::Outcomes,
+        Content::PliesToShot,
+        Content::PliesToEnd,
+        Content::Counts,
+        Content::EndCounts,
+    ];
     let ids = stages.iter().flat_map(|&stage| contents.map(|content| content.of(stage)));
     let ids: Vec<_> = ids.filter(|&id| !matches!(folder.open(id), Ok(None))).collect();
     if !ids.is_empty() {
@@ -88,6 +94,10 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
     }
     if faults > 0 {
         bail!("{faults} of {} files failed, so no values were checked", ids.len());
+    }
+    let in_book = ids.iter().filter(|&&id| matches!(folder.open_in_book(id), Ok(Some(_)))).count();
+    if in_book > 0 {
+        writeln!(out, "\nThe opening book has {in_book} of these tables, and agrees with each.")?;
     }
     Ok(ids.iter().filter(|id| id.content == Content::Outcomes).map(|id| id.stage).collect())
 }

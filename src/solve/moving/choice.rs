@@ -7,30 +7,56 @@ use crate::solve::rows::Rows;
 
 /// Measured costs in nanoseconds. Only their ratios matter.
 const PER_READ: f64 = 25.0;
-const PER_WORD_READ: f64 = 0.8;
-const PER_LOSS: ByGait<f64> = ByGait { sliding: 150.0, flying: 500.0 };
+const PER_WORD_READ: f64 = 0.7;
+const PER_NEIGHBOURHOOD: ByGait<f64> = ByGait { sliding: 150.0, flying: 500.0 };
 /// The predecessors of a win have yet to be checked against their other successors.
 const PER_WIN: ByGait<f64> = ByGait { sliding: 450.0, flying: 4000.0 };
 
-/// The gaits whose predecessors of `frontier` are best found one by one, and those best swept.
-pub(super) fn split(rows: &Rows, pre: &Pre<'_>, frontier: &Level) -> (ByGait<bool>, ByGait<bool>) {
-    let flown = match rows.board.flies(FEWEST_COWS.into()) {
-        true => frontier.census.with_movers(rows.cows() - FEWEST_COWS),
-        false => 0,
-    };
-    let slid = frontier.census.total() - flown;
+/// How each gait's part of a level is found. A gait with nothing to find is in neither.
+pub(super) struct Methods {
+    pub one_by_one: ByGait<bool>,
+    pub swept: ByGait<bool>,
+}
 
-    let per_position = if frontier.outcome == Outcome::Win { PER_WIN } else { PER_LOSS };
-    let per_read = PER_READ + PER_WORD_READ * rows.row_words() as f64;
-    let images = rows.layer.slot_map().symmetries().len() as f64;
-    let sweeps = |raw: u64, cost: f64, reads: usize| {
-        raw > 0
-            && (frontier.lists.is_none() || raw as f64 / images * cost > reads as f64 * per_read)
-    };
-    let reads = pre.reads();
-    let swept = ByGait {
-        sliding: sweeps(slid, per_position.sliding, reads.sliding),
-        flying: sweeps(flown, per_position.flying, reads.flying),
-    };
-    (ByGait { sliding: slid > 0 && !swept.sliding, flying: flown > 0 && !swept.flying }, swept)
+impl Methods {
+    /// For the predecessors of `frontier`, and for checking the `entering` losses.
+    pub fn choose(
+        rows: &Rows,
+        pre: &Pre<'_>,
+        frontier: &Level,
+        entering: Option<&Level>,
+    ) -> Methods {
+        let split = |level: &Level, flyer_movers: u8| {
+            let flying = if rows.board.flies(FEWEST_COWS.into()) {
+                level.census.with_movers(flyer_movers)
+            } else {
+                0
+            };
+            ByGait { sliding: (level.census.total() - flying) as f64, flying: flying as f64 }
+        };
+        let arrived = split(frontier, rows.cows() - FEWEST_COWS);
+        let waiting = entering.map(|level| split(level, FEWEST_COWS)).unwrap_or_default();
+        let each = if frontier.outcome == Outcome::Win { PER_WIN } else { PER_NEIGHBOURHOOD };
+        let costs = ByGait {
+            sliding: arrived.sliding * each.sliding + waiting.sliding * PER_NEIGHBOURHOOD.sliding,
+            flying: arrived.flying * each.flying + waiting.flying * PER_NEIGHBOURHOOD.flying,
+        };
+
+        // A census counts raw positions, of which a row holds one for each symmetry.
+        let images = rows.layer.slot_map().symmetries().len() as f64;
+        let per_read = images * (PER_READ + PER_WORD_READ * rows.row_words() as f64);
+        let sweeps = |cost: f64, reads: usize| {
+            cost > 0.0 && (frontier.lists.is_none() || cost > reads as f64 * per_read)
+        };
+        let reads = pre.reads();
+        let swept = ByGait {
+            sliding: sweeps(costs.sliding, reads.sliding),
+            flying: sweeps(costs.flying, reads.flying),
+        };
+        let one_by_one = ByGait {
+            sliding: costs.sliding > 0.0 && !swept.sliding,
+            flying: costs.flying > 0.0 && !swept.flying,
+        };
+        Methods { one_by_one, swept }
+    }
 }

@@ -1,0 +1,101 @@
+//! Searching through the placing plies that are not stored, down to one that is.
+
+use super::Tablebase;
+use crate::game::{Outcome, Plies, Position};
+use crate::index::Stage;
+use crate::store::{Content, TableError};
+
+/// In a whole game, a stored ply or the moving phase is never further away than this.
+pub(crate) const SEARCH_PLIES: u8 = 2;
+
+impl Tablebase {
+    /// Alpha-beta search of up to `plies` placements. An outcome outside the window is only a bound.
+    pub(super) fn search_outcome(
+        &self,
+        position: &Position,
+        plies: u8,
+        floor: Outcome,
+        ceiling: Outcome,
+    ) -> Result<Option<Outcome>, TableError> {
+        if let Some(ending) = position.ending() {
+            return Ok(Some(ending.outcome()));
+        }
+        if let Some(outcome) = self.stored_outcome(position)? {
+            return Ok(Some(outcome));
+        }
+        if !self.reaches(Content::Outcomes, Stage::of(position), plies)? {
+            return Ok(None);
+        }
+        // Shots first: they most often end the search.
+        let mut choices = position.plies();
+        choices.sort_by_key(|ply| ply.shot.is_none());
+        let (mut best, mut is_complete) = (Outcome::Loss, true);
+        for ply in choices {
+            match self.search_outcome(
+                &position.after(ply),
+                plies - 1,
+                !ceiling,
+                !floor.max(best),
+            )? {
+                Some(reply) if !reply >= ceiling => return Ok(Some(!reply)),
+                Some(reply) => best = best.max(!reply),
+                None => is_complete = false,
+            }
+        }
+        Ok(is_complete.then_some(best))
+    }
+
+    /// The `plies_to_end` of a position that is known to be won or lost.
+    pub(super) fn search_end(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+        plies: u8,
+    ) -> Result<Option<Plies>, TableError> {
+        if position.ending().is_some() {
+            return Ok(Some(Plies(0)));
+        }
+        if let Some((_, depth)) = self.stored_score(position)? {
+            return Ok(depth);
+        }
+        if !self.reaches(Content::PliesToEnd, Stage::of(position), plies)? {
+            return Ok(None);
+        }
+        let mut depths = Vec::new();
+        for (_, next) in position.successors() {
+            // Every ply of a lost position loses. Of a won one, only the winning plies count.
+            let reply =
+                if outcome == Outcome::Loss { Some(Outcome::Win) } else { self.outcome(&next)? };
+            match reply {
+                Some(reply) if reply != !outcome => {}
+                Some(reply) => depths.push(self.search_end(&next, reply, plies - 1)?),
+                None => return Ok(None),
+            }
+        }
+        let Some(depths) = depths.into_iter().collect::<Option<Vec<Plies>>>() else {
+            return Ok(None);
+        };
+        let rest = if outcome == Outcome::Win { depths.iter().min() } else { depths.iter().max() };
+        Ok(rest.map(|rest| rest.and_one_more()))
+    }
+
+    /// Whether one to `plies` placements can lead from `stage` to one that has such a table.
+    pub(super) fn reaches(
+        &self,
+        content: Content,
+        stage: Stage,
+        plies: u8,
+    ) -> Result<bool, TableError> {
+        if plies == 0 || stage.mover_hand == 0 {
+            return Ok(false);
+        }
+        for next in [false, true].map(|shoots| stage.after_placement(shoots)) {
+            if self.shelf.table(content.of(next))?.is_some()
+                || self.reaches(content, next, plies - 1)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -34,3 +34,6 @@ pub(crate) use writer::{Encoded, TableWriter};
 /// A block holds this many consecutive bits of a layer. The last is padded with draws.
 pub(crate) const BLOCK_BITS: usize = 1 << 17;
 pub(crate) const BLOCK_WORDS: usize = BLOCK_BITS / 64;
+
+#[cfg(all(test, feature = "solve"))]
+mod tests;

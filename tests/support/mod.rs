@@ -5,5 +5,6 @@ pub mod data;
 pub mod matches;
 pub mod plain;
 pub mod random;
+pub mod scratch;
 pub mod server;
 pub mod solved;

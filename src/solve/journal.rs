@@ -11,7 +11,7 @@ use crate::kernel::Plane;
 use crate::store::TableError;
 
 /// Longer lists go to a scratch file, so that memory does not depend on the game's depths.
-const LONGEST_IN_MEMORY: usize = 4096;
+const LONGEST_IN_MEMORY: usize = 1024;
 /// Stands for a gap that does not fit a byte. The whole offset follows.
 const FAR: u8 = u8::MAX;
 

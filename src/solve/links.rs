@@ -45,17 +45,6 @@ impl<'a> Linker<'a> {
         Linker { rows, action, source, unsorted: Vec::new(), sorted: Vec::new() }
     }
 
-    /// The links of every tile, for an action that is swept again and again.
-    pub fn all(rows: &Rows, action: Action) -> Vec<Box<[Link]>> {
-        let tiles = (0..rows.tile_count()).into_par_iter();
-        tiles
-            .map_init(
-                || Linker::new(rows, action),
-                |linker, tile| linker.of(&rows.tile(tile)).into(),
-            )
-            .collect()
-    }
-
     pub fn of(&mut self, tile: &Tile) -> &[Link] {
         self.unsorted.clear();
         self.rows.kernel.enter(
@@ -99,6 +88,52 @@ impl<'a> Linker<'a> {
             wiring.widen(self.rows.cell);
             self.unsorted.push(kernel.link(source.located.row, target, &wiring));
         }
+    }
+}
+
+/// The links of every tile, for an action that is swept again and again.
+///
+/// They are one allocation, which goes back to the system whole. Many small ones would stay with
+/// the allocator, and add to the peak in the largest layers.
+pub(super) struct Links {
+    links: Vec<Link>,
+    /// Where each tile's links start, and last where they all end.
+    starts: Vec<usize>,
+}
+
+impl Links {
+    pub fn new(rows: &Rows, action: Action) -> Links {
+        let in_row = |&occupied: &Slots| match action {
+            Action::Slide => rows.board.slides(occupied, rows.board.empty(occupied)).count(),
+            Action::Drop => rows.board.empty(occupied).count_ones() as usize,
+            Action::Lift | Action::Shot => rows.cows().into(),
+        };
+        let mut starts = vec![0];
+        for tile in 0..rows.tile_count() {
+            starts.push(
+                starts[tile]
+                    + rows.occupied[rows.tile(tile).rows].iter().map(in_row).sum::<usize>(),
+            );
+        }
+
+        let mut links: Vec<Link> =
+            rayon::iter::repeat_n(Link::default(), starts[rows.tile_count()]).collect();
+        let mut rest = &mut links[..];
+        let tiles: Vec<_> =
+            starts.windows(2).filter_map(|ends| rest.split_off_mut(..ends[1] - ends[0])).collect();
+        tiles.into_par_iter().enumerate().for_each_init(
+            || Linker::new(rows, action),
+            |linker, (tile, links)| links.copy_from_slice(linker.of(&rows.tile(tile))),
+        );
+        Links { links, starts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    pub fn of(&self, tile: &Tile) -> &[Link] {
+        &self.links[self.starts[tile.number]..self.starts[tile.number + 1]]
     }
 }
 

@@ -1,13 +1,13 @@
 //! `Pre(X)`, the positions with a slide or flight into X, a whole tile of rows at a time.
 
 use super::SolveError;
-use super::links::{Action, Linker, Reader};
+use super::links::{Action, Links, Reader};
 use super::marks::Marks;
 use super::rows::{Rows, Tile, update};
 use super::shots::Exceptions;
 use crate::game::FEWEST_COWS;
 use crate::index::Stage;
-use crate::kernel::{Buffer, Link, Mills, Plane, Target};
+use crate::kernel::{Buffer, Mills, Plane, Target};
 
 /// Something for the positions in which the mover slides, and for those in which the mover flies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,9 +30,6 @@ impl ByGait<bool> {
     }
 }
 
-/// The links of each tile.
-type Links = Vec<Box<[Link]>>;
-
 /// The moves of one layer.
 pub(super) struct Pre<'a> {
     rows: &'a Rows,
@@ -54,14 +51,13 @@ struct Flights {
 impl<'a> Pre<'a> {
     pub fn new(rows: &'a Rows) -> Result<Pre<'a>, SolveError> {
         let flights = rows.has_flyers().then(|| Flights::new(rows)).transpose()?;
-        Ok(Pre { rows, slides: Linker::all(rows, Action::Slide), flights })
+        Ok(Pre { rows, slides: Links::new(rows, Action::Slide), flights })
     }
 
     /// The rows that a sweep reads.
     pub fn reads(&self) -> ByGait<usize> {
-        let count = |links: &Links| links.iter().map(|tile| tile.len()).sum::<usize>();
-        let flights = |flights: &Flights| count(&flights.drops) + 2 * count(&flights.lifts);
-        ByGait { sliding: count(&self.slides), flying: self.flights.as_ref().map_or(0, flights) }
+        let flights = |flights: &Flights| flights.drops.len() + 2 * flights.lifts.len();
+        ByGait { sliding: self.slides.len(), flying: self.flights.as_ref().map_or(0, flights) }
     }
 
     /// Readies a sweep for the positions of these `gaits` with a move into `target`: one that
@@ -99,7 +95,7 @@ impl Flights {
         let plane = || {
             Plane::new(below.layer.rows(), below.layer.row_shift()).map_err(SolveError::Allocation)
         };
-        let (lifts, drops) = (Linker::all(rows, Action::Lift), Linker::all(&below, Action::Drop));
+        let (lifts, drops) = (Links::new(rows, Action::Lift), Links::new(&below, Action::Drop));
         Ok(Flights { lifts, drops, once: plane()?, twice: plane()?, below })
     }
 
@@ -111,7 +107,7 @@ impl Flights {
             twice.fill(0);
             reader.gather(
                 Target { once, twice: Some(twice) },
-                &drops[tile.number],
+                drops.of(tile),
                 target,
                 mills,
                 with_victim.of(tile),
@@ -182,7 +178,7 @@ impl<'a> Sweep<'a> {
         if let Some(slides) = self.slides {
             reader.gather(
                 Target::once(reached),
-                &slides[tile.number],
+                slides.of(tile),
                 self.target,
                 self.mills,
                 with_victim,
@@ -192,24 +188,12 @@ impl<'a> Sweep<'a> {
             // Dropping a cow back on its own point is no flight. Where that reaches the target,
             // it takes a second drop that does.
             flown.fill(0);
-            reader.gather(
-                Target::once(flown),
-                &lifts[tile.number],
-                once,
-                Mills::Outside,
-                with_victim,
-            );
+            reader.gather(Target::once(flown), lifts.of(tile), once, Mills::Outside, with_victim);
             self.rows.kernel.enter(
                 #[inline(always)]
                 |_| self.clear_where_standing_reaches(tile, with_victim, flown),
             );
-            reader.gather(
-                Target::once(flown),
-                &lifts[tile.number],
-                twice,
-                Mills::Outside,
-                with_victim,
-            );
+            reader.gather(Target::once(flown), lifts.of(tile), twice, Mills::Outside, with_victim);
             update(reached, [flown, &self.flyers], |slid, [flown, flyers]| {
                 slid & !flyers | flown & flyers
             });

@@ -45,10 +45,10 @@ pub(crate) trait Score: bytemuck::Pod + Ord + Into<usize> + Send + Sync {
         depth.map_or(T::DRAW, |depth| T::new(outcome, depth))
     }
 
-    /// A bit for each of `scores` that is above `floor`.
+    /// A bit for each of `scores` that passes `test`.
     #[inline(always)]
-    fn bits_above(scores: &[Self; 64], floor: Self) -> u64 {
-        let flags = scores.map(|score| u8::from(score > floor));
+    fn bits_where(scores: &[Self; 64], test: impl Fn(Self) -> bool) -> u64 {
+        let flags: [u8; 64] = std::array::from_fn(|index| u8::from(test(scores[index])));
         // The product gathers the lowest bit of each byte into the top byte.
         let packed =
             |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;

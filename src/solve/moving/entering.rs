@@ -96,7 +96,10 @@ fn sort_by_depth<S: Score>(
     by_depth: &mut Vec<Vec<u32>>,
 ) {
     for (index, scores) in scores.as_chunks::<64>().0.iter().enumerate() {
-        let (winning, any) = (S::bits_above(scores, S::DRAW), S::bits_above(scores, S::NO_PLY));
+        let (winning, any) = (
+            S::bits_where(scores, |score| score > S::DRAW),
+            S::bits_where(scores, |score| score != S::NO_PLY),
+        );
         for bit in members(!not_won[index] & winning | lost[index] & any) {
             let depth = usize::from(scores[bit % 64].plies().0);
             if depth >= by_depth.len() {

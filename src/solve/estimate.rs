@@ -25,15 +25,15 @@ struct Costs {
     journal_bits: [f64; 2],
 }
 
-const DEPTH_BITS: [f64; 2] = [1.7, 0.55];
+const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
 
 impl Step {
     fn costs(&self) -> Costs {
         let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind() {
-            (Measure::Outcomes, true) => (9.0, 20_000.0, 6.0, [0.7, 0.42], [2.0, 0.35]),
+            (Measure::Outcomes, true) => (10.5, 20_000.0, 6.0, [0.7, 0.47], [1.0, 0.3]),
             (Measure::Outcomes, false) => (3.2, 4000.0, 6.0, [0.5, 0.33], [0.0; 2]),
-            (Measure::End, true) => (45.0, 40_000.0, 21.0, [3.0, 4.0], [12.0, 18.0]),
-            (Measure::End, false) => (16.0, 5000.0, 24.0, [3.5, 3.5], [0.0; 2]),
+            (Measure::End, true) => (45.0, 40_000.0, 21.0, [2.0, 3.5], [8.0, 14.0]),
+            (Measure::End, false) => (16.0, 5000.0, 24.0, [2.5, 3.0], [0.0; 2]),
         };
         Costs { per_bit, per_row, memory_bits, file_bits, journal_bits }
     }
@@ -88,9 +88,9 @@ impl Step {
         FILE_BYTES as u64 + self.bytes(rules, bits)
     }
 
-    /// Sizes go from the first figure at 10 cows to the second at 15.
+    /// Sizes fall from the first figure, at 10 cows or fewer, towards the second.
     fn bytes(&self, rules: &Rules, [small, large]: [f64; 2]) -> u64 {
-        let along = (f64::from(self.stage.cows.clamp(10, 15)) - 10.0) / 5.0;
+        let along = 1.0 - 0.6_f64.powi(self.stage.cows.saturating_sub(10).into());
         ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64
     }
 }

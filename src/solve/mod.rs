@@ -26,3 +26,6 @@ pub(crate) use error::SolveError;
 pub(crate) use plan::{Depth, Job, Keep, Plan, Range, Step};
 pub(crate) use resources::{Bytes, Room};
 pub(crate) use run::{Event, Solver};
+
+#[cfg(test)]
+mod tests;

@@ -190,3 +190,28 @@ fn resize<S: Score, T: Score>(from: &[S], to: &mut [T]) {
         to.iter_mut().zip(from).for_each(|(to, from)| *to = from.resized());
     }
 }
+
+#[cfg(all(test, feature = "solve"))]
+mod tests {
+    use super::*;
+    use crate::game::Board;
+
+    #[test]
+    fn blocks_round_trip_and_widen_only_for_a_deep_score() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (cows, longest) in [(3, 0), (9, 253), (12, 254), (17, 40), (20, 5000)] {
+            let score = |depth: Plies| u16::new(depth.outcome_at_end(), depth);
+            let mut scores = vec![score(Plies(longest))];
+            scores.resize_with(BLOCK_BITS - 512, || {
+                if random.u8(..4) == 0 { u16::DRAW } else { score(Plies(random.u16(..=longest))) }
+            });
+
+            let layer = Layer::of(Board::Sotho, cows);
+            let block =
+                ScoreBlock::decode(&ScoreBlock::new(&scores).encode(layer).bytes, layer).unwrap();
+            assert_eq!(matches!(block, ScoreBlock::Wide(_)), longest > 253);
+            assert!(scores.iter().enumerate().all(|(bit, score)| block.get(bit) == score.value()));
+            assert_eq!(block.get(BLOCK_BITS - 1), (Outcome::Draw, None));
+        }
+    }
+}

@@ -16,4 +16,6 @@ pub(crate) use sweep::{Checked, check_values};
 pub(crate) type Advance<'a> = &'a (dyn Fn(u64) + Sync);
 
 #[cfg(test)]
+mod book_tests;
+#[cfg(test)]
 mod tests;

@@ -39,3 +39,8 @@ pub use store::TableError;
 pub mod players {
     pub use crate::study::{Choice, Finish, Level, Searcher, choose};
 }
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -102,7 +102,6 @@ fn keep_all_fills_in_the_plies_that_were_left_out() {
 
 /// Five cows make the smallest game with a placing ply beyond the opening.
 #[test]
-#[ignore = "solves 10 cows on the board"]
 fn keeping_more_adds_files_and_keeping_less_removes_none() {
     const RULES: &str = "nine-men --cows 5 --flying off";
     let (tables, whole) = (Scratch::new(RULES), solved::solved(RULES, "--all --keep all"));

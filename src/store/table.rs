@@ -163,10 +163,9 @@ impl Table {
         (0..self.blocks()).try_for_each(|number| self.checked_block(number).map(drop))
     }
 
-    /// An error that blames this file, for a fault that its checksums did not show.
-    pub fn damaged(&self, reason: impl Into<String>) -> TableError {
-        self.source.damaged(reason)
-    }
+    /// An error that blames this file, for a fault that its checksums did not show. A solve looks
+/// only at those, and would leave the file alone.
+pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError { self.source.damaged(format!("{reason}, although its checksums hold. Delete it first")) }
 
     fn undecodable(&self, number: usize) -> TableError {
         self.damaged(format!("block {number} does not decode"))
@@ -182,7 +181,7 @@ impl Table {
                 .get(usize::try_from(start).ok()?..usize::try_from(word(2 * number)?).ok()?)?;
             (block_checksum(number, block) == word(2 * number + 1)?).then_some(block)
         };
-        checked().ok_or_else(|| self.damaged(format!("block {number} fails its checksum")))
+        checked().ok_or_else(|| self.source.damaged(format!("block {number} fails its checksum")))
     }
 }
 

@@ -11,9 +11,8 @@ const PLIES_A_LINE: usize = 8;
 pub(super) fn position(position: &Position, out: &mut impl Write) -> io::Result<()> {
     let setup = position.setup();
     writeln!(out, "\n{}", draw(position))?;
-    if let [white, black] = setup.hands
-        && white + black > 0
-    {
+    let [white, black] = setup.hands;
+if white + black > 0 {
         writeln!(out, "In hand: White {white}, Black {black}.")?;
     }
     if let Some(limit) = position.rules().options().shot_clock.filter(|_| setup.clock > 0) {

@@ -144,7 +144,7 @@ fn encode<S: Score>(scores: &[S], layer: &Layer) -> Vec<u8> {
         planes[word] = S::bits_where(scores, |score| score < S::DRAW);
         planes[BLOCK_WORDS + word] = S::bits_where(scores, |score| score > S::DRAW);
     }
-    let mut streams = vec![S::DRAW; 3 * BLOCK_BITS];
+    let mut streams = vec![S::DRAW; 3 * BLOCK_BITS].into_boxed_slice();
     let ends = visit_places(&planes, layer, |position, place| streams[place] = scores[position]);
 
     let mut bytes = vec![size_of::<S>() as u8];

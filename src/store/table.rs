@@ -164,8 +164,10 @@ impl Table {
     }
 
     /// An error that blames this file, for a fault that its checksums did not show. A solve looks
-/// only at those, and would leave the file alone.
-pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError { self.source.damaged(format!("{reason}, although its checksums hold. Delete it first")) }
+    /// only at those, and would leave the file alone.
+    pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError {
+        self.source.damaged(format!("{reason}, although its checksums hold. Delete it first"))
+    }
 
     fn undecodable(&self, number: usize) -> TableError {
         self.damaged(format!("block {number} does not decode"))

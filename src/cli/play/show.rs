@@ -12,7 +12,7 @@ pub(super) fn position(position: &Position, out: &mut impl Write) -> io::Result<
     let setup = position.setup();
     writeln!(out, "\n{}", draw(position))?;
     let [white, black] = setup.hands;
-if white + black > 0 {
+    if white + black > 0 {
         writeln!(out, "In hand: White {white}, Black {black}.")?;
     }
     if let Some(limit) = position.rules().options().shot_clock.filter(|_| setup.clock > 0) {

@@ -29,6 +29,11 @@ pub(super) enum Exit {
 #[error("{0}")]
 pub(super) struct InvalidInput(pub String);
 
+/// A table that the command cannot do without, and the command that makes it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct MissingTable(pub String);
+
 impl Exit {
     /// Tells the user of `error`, unless it only means that the reader has seen enough.
     pub fn report(error: &anyhow::Error) -> Exit {
@@ -47,7 +52,13 @@ impl Exit {
     }
 
     pub fn of(error: &anyhow::Error) -> Exit {
-        if error.chain().any(is_invalid_input) { Exit::Invalid } else { Exit::Failed }
+        if error.is::<MissingTable>() {
+            Exit::MissingTable
+        } else if error.chain().any(is_invalid_input) {
+            Exit::Invalid
+        } else {
+            Exit::Failed
+        }
     }
 }
 

@@ -1,7 +1,10 @@
 //! The command line: one file for each command, and no game logic.
 
 mod analyse;
+mod columns;
+mod compare;
 mod exit;
+mod find;
 mod game_args;
 mod heading;
 mod job_args;
@@ -10,6 +13,7 @@ mod plan;
 mod play;
 mod position_args;
 mod query;
+mod scope_args;
 mod serve;
 mod solve;
 mod solve_progress;
@@ -44,6 +48,10 @@ enum Command {
     Serve(serve::Serve),
     /// Count the won, drawn and lost positions of every solved material
     Stats(stats::Stats),
+    /// List the positions that match a material, an outcome or a depth
+    Find(find::Find),
+    /// Count the positions whose outcome differs between two rule sets
+    Compare(compare::Compare),
     /// Check the tables: every checksum, and values against their successors
     Verify(verify::Verify),
     /// Compute tables. An interrupted solve goes on from its last finished step
@@ -63,6 +71,8 @@ impl Command {
             Command::Analyse(command) => command.run(out),
             Command::Serve(command) => command.run(out),
             Command::Stats(command) => command.run(out),
+            Command::Find(command) => command.run(out),
+            Command::Compare(command) => command.run(out),
             Command::Verify(command) => command.run(out),
             Command::Solve(command) => command.run(out),
             Command::Plan(command) => command.run(out),

@@ -71,6 +71,11 @@ impl DepthBlock {
         Plies(code.saturating_sub(u16::from(outcome == Outcome::Win)))
     }
 
+    /// The bits of a word that can be as deep as `depth`: past the second tier, only the listed.
+    pub fn may_reach(&self, word: usize, depth: Plies) -> u64 {
+        if depth.0 > SECOND_CODE { self.planes[BLOCK_WORDS + word] } else { u64::MAX }
+    }
+
     pub fn hash(&self) -> u128 {
         let mut hash = xxhash_rust::xxh3::Xxh3::new();
         hash.update(bytemuck::cast_slice(&self.planes));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Outcome, Plies};
+use crate::game::{Outcome, Plies, Rules};
 use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
@@ -176,6 +176,14 @@ impl Count {
 
     pub fn material(&self) -> Material {
         Material { mover: self.mover, opponent: self.opponent }
+    }
+
+    pub fn with_outcome(&self, outcome: Outcome, rules: &Rules) -> u64 {
+        match outcome {
+            Outcome::Win => self.wins,
+            Outcome::Draw => self.material().raw_positions(rules) - self.wins - self.losses,
+            Outcome::Loss => self.losses,
+        }
     }
 
     /// The greatest depth of a position with this outcome.

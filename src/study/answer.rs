@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Gap;
-use crate::game::{Outcome, Position, Value};
+use super::{Gap, Line, Stop};
+use crate::game::{Outcome, Ply, Position, Value};
 use crate::index::Stage;
 use crate::probe::{Report, Source, Tablebase};
 use crate::store::TableError;
@@ -18,6 +18,8 @@ pub(crate) struct Answer {
     pub report: Report,
     /// Why the position or a ply is unknown, if one is.
     pub gap: Option<Gap>,
+    /// Only if it was asked for.
+    pub line: Option<Line>,
 }
 
 impl Answer {
@@ -25,13 +27,22 @@ impl Answer {
         let report = tables.report(position)?;
         let is_whole = report.value.is_some() && report.plies.iter().all(|ply| ply.value.is_some());
         let gap = (!is_whole).then(|| Gap::at(tables.folder(), position));
-        Ok(Answer { position: *position, report, gap })
+        Ok(Answer { position: *position, report, gap, line: None })
+    }
+
+    /// With the line of best play.
+    pub fn with_line(tables: &Tablebase, position: &Position) -> Result<Answer, TableError> {
+        Ok(Answer { line: Some(Line::new(tables, *position)?), ..Answer::new(tables, position)? })
     }
 
     /// The gap, unless it is only the edge of the opening, where the plies go unknown by design.
     pub fn missing(&self) -> Option<&Gap> {
         let is_edge = self.report.value.is_some() && !Stage::of(&self.position).is_moving();
-        self.gap.as_ref().filter(|_| !is_edge)
+        let of_line = match &self.line {
+            Some(Line { stop: Stop::Unknown(gap), .. }) => gap.as_ref(),
+            _ => None,
+        };
+        self.gap.as_ref().filter(|_| !is_edge).or(of_line)
     }
 
     /// A warning for where play can repeat and no depth shows the way forward.
@@ -52,8 +63,16 @@ struct AnswerJson {
     value: ValueJson,
     source: Option<&'static str>,
     moves: Vec<MoveJson>,
+    #[serde(flatten)]
+    line: Option<LineJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    line: Vec<String>,
+    line_stops_at: &'static str,
 }
 
 #[derive(Serialize)]
@@ -94,6 +113,10 @@ impl Serialize for Answer {
             value: self.report.value.into(),
             source: self.report.source.map(Source::name),
             moves: moves.collect(),
+            line: self.line.as_ref().map(|line| LineJson {
+                line: line.plies.iter().map(Ply::to_string).collect(),
+                line_stops_at: line.stop.name(),
+            }),
             note: self.note(),
         };
         json.serialize(serializer)

@@ -31,8 +31,12 @@ impl Gap {
 
     /// The gap of a folder that holds nothing, with the cure of a first few endgames.
     pub fn of_everything(folder: &Folder) -> Gap {
-        let cows = Stage::most_placements(folder.rules()).min(FIRST_SOLVE_COWS);
-        Gap::of_stage(folder, Stage::moving(cows))
+        Gap::of_stage(folder, Gap::first_solve(folder))
+    }
+
+    /// The last of those first few endgames.
+    pub fn first_solve(folder: &Folder) -> Stage {
+        Stage::moving(Stage::most_placements(folder.rules()).min(FIRST_SOLVE_COWS))
     }
 
     pub fn of_stage(folder: &Folder, stage: Stage) -> Gap {

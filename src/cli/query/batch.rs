@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::cli::exit::{Exit, InvalidInput};
-use crate::game::Position;
-use crate::probe::Tablebase;
+use crate::game::{Position, Rules};
+use crate::store::TableError;
 use crate::study::Answer;
+
+type Ask<'a> = &'a dyn Fn(&Position) -> Result<Answer, TableError>;
 
 #[derive(Serialize)]
 struct BadLine {
@@ -19,7 +21,8 @@ struct BadLine {
 }
 
 pub(super) fn run(
-    tables: &Tablebase,
+    rules: &Rules,
+    ask: Ask,
     path: &Path,
     db: Option<&Path>,
     out: &mut impl Write,
@@ -35,7 +38,7 @@ pub(super) fn run(
     let mut is_empty = true;
     for number in 1.. {
         let Some(line) = lines.next_line().map_err(unreadable)? else { break };
-        match answer(tables, &line) {
+        match answer(rules, ask, &line) {
             Ok(None) => continue,
             Ok(Some(answer)) => {
                 serde_json::to_writer(&mut out, &answer)?;
@@ -76,7 +79,7 @@ fn is_file(path: &Path) -> bool {
 }
 
 /// Gives `None` for a line that holds only space or a comment.
-fn answer(tables: &Tablebase, line: &Line) -> anyhow::Result<Option<Answer>> {
+fn answer(rules: &Rules, ask: Ask, line: &Line) -> anyhow::Result<Option<Answer>> {
     let (text, comment) = line.text.split_once('#').unzip();
     if line.is_cut && comment.is_none() {
         let cause = format!("the line is over {LONGEST_LINE} characters: give one position a line");
@@ -86,7 +89,7 @@ fn answer(tables: &Tablebase, line: &Line) -> anyhow::Result<Option<Answer>> {
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}' | '\u{1a}');
     match text.unwrap_or(&line.text).trim_matches(is_padding) {
         "" => Ok(None),
-        text => Ok(Some(Answer::new(tables, &Position::parse(*tables.rules(), text)?)?)),
+        text => Ok(Some(ask(&Position::parse(*rules, text)?)?)),
     }
 }
 

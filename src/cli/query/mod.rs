@@ -12,6 +12,7 @@ use clap::Args;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::position_args::PositionArgs;
+use crate::game::Position;
 use crate::probe::Tablebase;
 use crate::study::Answer;
 
@@ -20,6 +21,9 @@ pub(super) struct Query {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Also give the whole line of best play
+    #[arg(long)]
+    line: bool,
     /// Read one position a line, and print one JSON object a line; `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = PositionArgs::IDS)]
     batch: Option<PathBuf>,
@@ -33,14 +37,18 @@ impl Query {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let tables = Tablebase::new(self.game.folder()?, self.game.rules()?);
         let db = self.game.db_flag().map(PathBuf::as_path);
+        let ask = |position: &Position| match self.line {
+            true => Answer::with_line(&tables, position),
+            false => Answer::new(&tables, position),
+        };
         if let Some(path) = &self.batch {
-            return batch::run(&tables, path, db, out);
+            return batch::run(tables.rules(), &ask, path, db, out);
         }
         if self.position.is_empty() {
             let advice = "name a position: `start`, its text, --white and --black, or --batch FILE";
             return Err(InvalidInput(advice.into()).into());
         }
-        let answer = Answer::new(&tables, &self.position.position(*tables.rules())?)?;
+        let answer = ask(&self.position.position(*tables.rules())?)?;
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&answer)?)?;
         } else {

@@ -4,16 +4,20 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::cli::heading::rules_line;
-use crate::game::{Player, Point, Value};
+use crate::game::{Player, Plies, Ply, Point, Value};
 use crate::notation::{draw, draw_labels};
 use crate::probe::{RankedPly, Source};
-use crate::study::Answer;
+use crate::study::{Answer, Line, Stop};
 
-/// The columns that a list of plies may fill, so that a line stays within 80.
-const LIST_WIDTH: usize = 54;
+const PAGE_WIDTH: usize = 80;
+
+/// The heading of each depth's column, and where a value has that depth.
+type DepthColumn = (&'static str, fn(Value) -> Option<Plies>);
+const DEPTHS: [DepthColumn; 2] =
+    [("to end", |value| value.plies_to_end), ("to shot", |value| value.plies_to_shot)];
 
 pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
-    let Answer { position, report, gap } = answer;
+    let Answer { position, report, gap, line } = answer;
     writeln!(out, "{}\n{position}\n\n{}", rules_line(position.rules()), draw(position))?;
     let [white, black] = Player::BOTH.map(|player| position.hand(player));
     if white + black > 0 {
@@ -29,6 +33,9 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
     }
     if !report.plies.is_empty() {
         write_plies(&report.plies, out)?;
+    }
+    if let Some(line) = line.as_ref().filter(|line| !line.plies.is_empty()) {
+        write_line(line, out)?;
     }
     if answer.missing().is_none()
         && let Some(command) = gap.as_ref().and_then(|gap| gap.command(db))
@@ -50,24 +57,46 @@ fn label(answer: &Answer, point: Point) -> &'static str {
 
 /// Plies of equal value share a line.
 fn write_plies(plies: &[RankedPly], out: &mut impl Write) -> io::Result<()> {
-    let depth = |value: Option<Value>| value.and_then(|value| value.plies_to_shot);
-    let has_depths = plies.iter().any(|ranked| depth(ranked.value).is_some());
-    let mut line = |mark: &str, outcome: &str, depth: &str, plies: &str| match has_depths {
-        true => writeln!(out, "{mark:<6}{outcome:<9}{depth:>7}  {plies}"),
-        false => writeln!(out, "{mark:<6}{outcome:<9}{plies}"),
+    let mut columns = DEPTHS.to_vec();
+    columns.retain(|(_, depth)| plies.iter().any(|ranked| ranked.value.and_then(depth).is_some()));
+    let margin = |mark: &str, outcome: &str, cell: &dyn Fn(&DepthColumn) -> String| {
+        let depths = columns.iter().map(|column| format!("{:>1$}  ", cell(column), column.0.len()));
+        format!("{mark:<6}{outcome:<9}{}", depths.collect::<String>())
     };
-    line("\n      ", "outcome", "to shot", "plies")?;
+    writeln!(out, "\n{}plies", margin("", "outcome", &|(heading, _)| heading.to_string()))?;
     for equals in plies.chunk_by(|a, b| a.value == b.value) {
         let RankedPly { value, best, .. } = equals[0];
         let outcome = value.map_or("unknown", |value| value.outcome.name());
-        let depth = depth(value).map(|plies| plies.to_string()).unwrap_or_default();
-        let names: Vec<String> = equals.iter().map(|ranked| ranked.ply.to_string()).collect();
-        let widest = names.iter().map(String::len).max().unwrap_or_default();
-        let mut heading = (if best { "best" } else { "" }, outcome, depth.as_str());
-        for names in names.chunks(LIST_WIDTH / (widest + 1)) {
-            let (mark, outcome, depth) = std::mem::take(&mut heading);
-            line(mark, outcome, depth, &names.join(" "))?;
-        }
+        let margin = margin(if best { "best" } else { "" }, outcome, &|(_, depth)| {
+            value.and_then(depth).map(|plies| plies.to_string()).unwrap_or_default()
+        });
+        write_wrapped(&margin, equals.iter().map(|ranked| ranked.ply), out)?;
+    }
+    Ok(())
+}
+
+fn write_line(line: &Line, out: &mut impl Write) -> io::Result<()> {
+    let length = line.plies.len();
+    writeln!(out, "\nBest play, {length} {}:", if length == 1 { "ply" } else { "plies" })?;
+    write_wrapped("  ", line.plies.iter().copied(), out)?;
+    match &line.stop {
+        Stop::GameOver(finish) => writeln!(out, "{finish}"),
+        Stop::Repetition => writeln!(out, "The last ply repeats a position."),
+        Stop::Unknown(_) => writeln!(out, "The tables go no further."),
+    }
+}
+
+/// The first line starts with `margin`, and the others are indented as far.
+fn write_wrapped(
+    margin: &str,
+    plies: impl Iterator<Item = Ply>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let names: Vec<String> = plies.map(|ply| ply.to_string()).collect();
+    let widest = names.iter().map(String::len).max().unwrap_or_default();
+    let (indent, mut margin) = (margin.len(), margin);
+    for names in names.chunks((PAGE_WIDTH - indent) / (widest + 1)) {
+        writeln!(out, "{:indent$}{}", std::mem::take(&mut margin), names.join(" "))?;
     }
     Ok(())
 }

@@ -1,0 +1,199 @@
+//! `compare`: how outcomes change between two rule sets on one board.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum, value_parser};
+use indicatif::HumanCount;
+use serde::Serialize;
+use serde_json::json;
+
+use super::columns::{key_cells, share, write_columns, write_csv};
+use super::exit::{Exit, InvalidInput};
+use super::game_args::GameArgs;
+use super::scope_args::{ScopeArgs, note_no_match};
+use crate::game::Outcome::{Draw, Loss, Win};
+use crate::game::Rules;
+use crate::store::{Content, Folder};
+use crate::study::{Comparison, Key, OUTCOMES, compare};
+
+#[derive(Args, Debug)]
+pub(super) struct Compare {
+    /// The second rules, such as "sotho --all-in-mills none". Flags alone change the first rules
+    #[arg(long, value_name = "RULES", allow_hyphen_values = true)]
+    with: String,
+    /// The positions to show for each kind of change in each material
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(..=1000))]
+    examples: u16,
+    /// How to print the counts
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+/// What `--with` holds.
+#[derive(Parser)]
+#[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
+struct SecondRules {
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Compare {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let (first, db) = (self.game.rules()?, self.game.folder()?);
+        let second = self.second_rules(&first)?;
+        let folders = [&Folder::new(&db, first), &Folder::new(&db, second)];
+        let db_flag = self.game.db_flag().map(PathBuf::as_path);
+        let mut rows = Vec::new();
+        for part in self.scope.parts(&folders, &[Content::Outcomes], db_flag)? {
+            rows.extend(compare(folders, &part, self.examples.into())?);
+        }
+        if rows.is_empty() {
+            note_no_match();
+        }
+        match self.format {
+            Format::Table if rows.is_empty() => {}
+            Format::Table => write_table([first, second], &rows, out)?,
+            Format::Csv => {
+                let example = |row: &Comparison| row.examples.first().map(|it| it.1.to_string());
+                let rows = rows.iter().map(|it| (Counts::of(it), Example { example: example(it) }));
+                write_csv(&rows.collect::<Vec<_>>(), out)?;
+            }
+            Format::Json => {
+                let rows: Vec<_> = rows.iter().map(row_json).collect();
+                let json =
+                    json!({"rules": first.to_string(), "with": second.to_string(), "rows": rows});
+                writeln!(out, "{json}")?;
+            }
+        }
+        Ok(Exit::Done)
+    }
+
+    fn second_rules(&self, first: &Rules) -> anyhow::Result<Rules> {
+        let invalid = |cause: &str| {
+            InvalidInput(format!("--with takes rules such as \"sotho --flying off\": {cause}"))
+        };
+        let text = match self.with.trim() {
+            "" => return Err(invalid("it is empty").into()),
+            whole if whole.starts_with("--rules") => whole.to_owned(),
+            flags if flags.starts_with('-') => format!("--rules {first} {flags}"),
+            preset => format!("--rules {preset}"),
+        };
+        let SecondRules { game } =
+            SecondRules::try_parse_from(text.split_whitespace()).map_err(|error| {
+                let message = error.to_string();
+                let cause = message.split("\n\n").next().unwrap_or_default();
+                invalid(cause.trim_start_matches("error: ").trim_end())
+            })?;
+        if game.db_flag().is_some() {
+            return Err(invalid("both rule sets are read from one --db, given outside it").into());
+        }
+        let second = game.rules()?;
+        if second.board() != first.board() {
+            let cause = format!(
+                "{first} and {second} are played on different boards: compare two rule sets of one board"
+            );
+            return Err(InvalidInput(cause).into());
+        }
+        Ok(second)
+    }
+}
+
+/// The columns of the CSV.
+#[derive(Serialize)]
+struct Counts {
+    mover: u8,
+    opponent: u8,
+    mover_hand: u8,
+    opponent_hand: u8,
+    positions: u64,
+    changed: u64,
+    win_to_win: u64,
+    win_to_draw: u64,
+    win_to_loss: u64,
+    draw_to_win: u64,
+    draw_to_draw: u64,
+    draw_to_loss: u64,
+    loss_to_win: u64,
+    loss_to_draw: u64,
+    loss_to_loss: u64,
+}
+
+#[derive(Serialize)]
+struct Example {
+    example: Option<String>,
+}
+
+impl Counts {
+    fn of(row: &Comparison) -> Counts {
+        let Key { mover, opponent, mover_hand, opponent_hand } = row.key;
+        Counts {
+            mover,
+            opponent,
+            mover_hand,
+            opponent_hand,
+            positions: row.positions(),
+            changed: row.changed(),
+            win_to_win: row.count((Win, Win)),
+            win_to_draw: row.count((Win, Draw)),
+            win_to_loss: row.count((Win, Loss)),
+            draw_to_win: row.count((Draw, Win)),
+            draw_to_draw: row.count((Draw, Draw)),
+            draw_to_loss: row.count((Draw, Loss)),
+            loss_to_win: row.count((Loss, Win)),
+            loss_to_draw: row.count((Loss, Draw)),
+            loss_to_loss: row.count((Loss, Loss)),
+        }
+    }
+}
+
+fn row_json(row: &Comparison) -> serde_json::Value {
+    let examples = row.examples.iter().map(|((from, to), position)| {
+        json!({"position": position.to_string(), "from": from.name(), "to": to.name()})
+    });
+    let mut json = json!(Counts::of(row));
+    json["examples"] = examples.collect();
+    json
+}
+
+fn write_table(rules: [Rules; 2], rows: &[Comparison], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "From: {}\nTo:   {}", rules[0], rules[1])?;
+    writeln!(out, "The player to move comes first, and the outcomes are that player's.\n")?;
+    let human = |count: u64| HumanCount(count).to_string();
+    let by_material = rows.iter().map(|row| {
+        let ([cows, hands], all, changed) = (key_cells(row.key), row.positions(), row.changed());
+        [cows, hands, human(all), human(changed), share(changed, all)]
+    });
+    write_columns(["cows", "in hand", "positions", "changed", "share"], by_material, out)?;
+
+    writeln!(out)?;
+    let matrix = OUTCOMES.into_iter().map(|from| {
+        let total = |to| human(rows.iter().map(|row| row.count((from, to))).sum());
+        [format!("from {from}"), total(Win), total(Draw), total(Loss)]
+    });
+    write_columns(["in all", "to win", "to draw", "to loss"], matrix, out)?;
+
+    if rows.iter().all(|row| row.examples.is_empty()) {
+        return Ok(());
+    }
+    writeln!(out)?;
+    let examples = rows.iter().flat_map(|row| {
+        row.examples.iter().map(|&((from, to), position)| {
+            let ([cows, _], count) = (key_cells(row.key), human(row.count((from, to))));
+            [cows, from.to_string(), to.to_string(), count, position.to_string()]
+        })
+    });
+    write_columns(["cows", "from", "to", "positions", "example"], examples, out)
+}

@@ -1,0 +1,158 @@
+//! `find`: the positions that pass a filter.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+use serde::Serialize;
+
+use super::exit::Exit;
+use super::game_args::{GameArgs, one_of};
+use super::scope_args::{ScopeArgs, note_no_match, parse_span};
+use crate::game::{Outcome, Plies, Position, Value};
+use crate::store::Folder;
+use crate::study::{Filter, OUTCOMES, Search, Span, Until};
+
+/// A sample's ranks are held in memory.
+const LARGEST_SAMPLE: u64 = 10_000_000;
+
+#[derive(Args, Debug)]
+pub(super) struct Find {
+    /// The outcome for the player to move
+    #[arg(long, ignore_case = true, value_parser = one_of(&OUTCOMES, Outcome::name))]
+    outcome: Option<Outcome>,
+    /// The plies to the next shot: a number, or a range such as 20..30 or 20..
+    #[arg(long, value_name = "RANGE", value_parser = parse_span)]
+    to_shot: Option<Span>,
+    /// The plies to the end of the game
+    #[arg(long, value_name = "RANGE", value_parser = parse_span)]
+    to_end: Option<Span>,
+    /// Only mutual zugzwangs: whoever is to move does worse than if the other were
+    #[arg(long)]
+    zugzwang: bool,
+    /// Of the matches, only the deepest by this depth
+    #[arg(long, value_name = "DEPTH", ignore_case = true)]
+    #[arg(value_parser = one_of(&Until::BOTH, Until::name))]
+    deepest: Option<Until>,
+
+    /// Stop after N positions
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// N of the matches, each as likely as any other
+    #[arg(long, value_name = "N", conflicts_with = "limit")]
+    #[arg(value_parser = value_parser!(u64).range(1..=LARGEST_SAMPLE))]
+    sample: Option<u64>,
+    /// Chooses the sample
+    #[arg(long, value_name = "S", default_value_t, requires = "sample")]
+    seed: u64,
+    /// Print only the number of matches
+    #[arg(long, conflicts_with_all = ["limit", "sample", "format"])]
+    count: bool,
+    /// Position text, or with its values as CSV or as a JSON object a line
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Csv,
+    #[value(alias = "jsonl")]
+    Json,
+}
+
+#[derive(Serialize)]
+struct MatchJson {
+    position: String,
+    outcome: &'static str,
+    plies_to_shot: Option<u16>,
+    plies_to_end: Option<u16>,
+}
+
+impl Find {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
+        let (filter, db) = (self.filter()?, self.game.db_flag().map(PathBuf::as_path));
+        let parts = self.scope.parts(&[&folder], &filter.contents(), db)?;
+        let mut search = Search::new(&folder, &parts, filter, self.format != Format::Text)?;
+        if let Some(until) = self.deepest {
+            search.keep_deepest(until)?;
+        }
+        let found = if self.count {
+            let found = search.count()?;
+            writeln!(out, "{found}")?;
+            found
+        } else {
+            self.list(&search, out)?
+        };
+        if found == 0 {
+            note_no_match();
+        }
+        Ok(Exit::Done)
+    }
+
+    fn filter(&self) -> anyhow::Result<Filter> {
+        let mut depths = [self.to_shot, self.to_end];
+        if let Some(until) = self.deepest {
+            depths[until as usize].get_or_insert_default();
+        }
+        if self.zugzwang {
+            self.scope.need_empty_hands("--zugzwang")?;
+        }
+        if depths[Until::Shot as usize].is_some() {
+            self.scope.need_empty_hands("the depth to the next shot")?;
+        }
+        Ok(Filter { outcome: self.outcome, depths, zugzwang: self.zugzwang })
+    }
+
+    /// Prints the matches, and says how many they were.
+    fn list(&self, search: &Search, out: &mut impl Write) -> anyhow::Result<u64> {
+        let mut out = BufWriter::new(out);
+        if self.format == Format::Csv {
+            writeln!(out, "position,outcome,plies_to_shot,plies_to_end")?;
+        }
+        let (mut found, mut written) = (0, Ok(()));
+        let visit = |position: Position, value: Value| {
+            found += 1;
+            written = self.format.write(&position, value, &mut out);
+            match written.is_ok() && Some(found) != self.limit {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        };
+        match self.sample {
+            Some(size) => search.sample(size, self.seed, visit)?,
+            None => search.list(visit)?,
+        }
+        written.and_then(|()| out.flush())?;
+        Ok(found)
+    }
+}
+
+impl Format {
+    fn write(self, position: &Position, value: Value, out: &mut impl Write) -> io::Result<()> {
+        let depths = [value.plies_to_shot, value.plies_to_end];
+        match self {
+            Format::Text => writeln!(out, "{position}"),
+            Format::Csv => {
+                let [to_shot, to_end] =
+                    depths.map(|depth| depth.as_ref().map(Plies::to_string).unwrap_or_default());
+                writeln!(out, "\"{position}\",{},{to_shot},{to_end}", value.outcome)
+            }
+            Format::Json => {
+                let [plies_to_shot, plies_to_end] = depths.map(|depth| Some(depth?.0));
+                let (position, outcome) = (position.to_string(), value.outcome.name());
+                let json = MatchJson { position, outcome, plies_to_shot, plies_to_end };
+                serde_json::to_writer(&mut *out, &json)?;
+                writeln!(out)
+            }
+        }
+    }
+}

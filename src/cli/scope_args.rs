@@ -1,0 +1,123 @@
+//! The flags that choose materials and hands, and the check that their tables are there.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::Args;
+
+use super::exit::{InvalidInput, MissingTable};
+use crate::game::Rules;
+use crate::index::Stage;
+use crate::notation::parse_hands;
+use crate::store::{Content, Folder};
+use crate::study::{Part, Scope, Span, absence, stored};
+
+#[derive(Args, Debug)]
+pub(super) struct ScopeArgs {
+    /// The cows on the board of the player to move: a number, or a range such as 3..5 or 4..
+    #[arg(long, value_name = "RANGE", help_heading = HEADING, value_parser = parse_span)]
+    mover: Option<Span>,
+    /// The opponent's cows on the board
+    #[arg(long, value_name = "RANGE", help_heading = HEADING, value_parser = parse_span)]
+    opponent: Option<Span>,
+    /// At most N cows on the board
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    up_to: Option<u8>,
+    /// The cows in hand, in either order: they tell whose turn it is [default: 0,0]
+    #[arg(long, value_name = "W,B", help_heading = HEADING, value_parser = parse_hands)]
+    hands: Option<[u8; 2]>,
+}
+
+const HEADING: &str = "Material";
+
+impl ScopeArgs {
+    pub fn is_empty(&self) -> bool {
+        self.mover.or(self.opponent).is_none() && self.up_to.is_none() && self.hands.is_none()
+    }
+
+    /// The cows in both hands together.
+    pub fn placements(&self) -> u8 {
+        self.hands.map_or(0, |[white, black]| white.saturating_add(black))
+    }
+
+    /// Refuses cows in hand, for a flag that means nothing with them.
+    pub fn need_empty_hands(&self, flag: &str) -> Result<(), InvalidInput> {
+        match self.placements() {
+            0 => Ok(()),
+            _ => Err(InvalidInput(format!("{flag} needs empty hands: drop it, or drop --hands"))),
+        }
+    }
+
+    /// The materials chosen, whose `contents` are then in each of `folders`.
+    ///
+    /// Flags that name no largest endgame choose those that are solved, with a note on the rest.
+    pub fn parts(
+        &self,
+        folders: &[&Folder],
+        contents: &[Content],
+        db: Option<&Path>,
+    ) -> anyhow::Result<Vec<Part>> {
+        let rule_sets: Vec<Rules> = folders.iter().map(|folder| *folder.rules()).collect();
+        let scope = self.scope(&rule_sets)?;
+        let (mut parts, mut advice, mut left_out) = (scope.parts(&rule_sets), vec![], vec![]);
+        for folder in folders {
+            let mut missing = Vec::new();
+            for id in parts.iter().flat_map(|part| contents.iter().map(|it| it.of(part.stage))) {
+                if stored(folder, id)?.is_none() {
+                    missing.push(id);
+                }
+            }
+            // The cure of the largest table that is asked for makes the smaller ones too.
+            let first = missing.first().map(|id| id.stage);
+            let asked = missing.iter().filter(|id| !scope.is_open() || Some(id.stage) == first);
+            if let Some(&id) = asked.max() {
+                advice.push(absence(folder, id, db)?);
+            }
+            left_out.extend(first);
+        }
+        let Some(first_missing) = left_out.into_iter().min() else { return Ok(parts) };
+        advice.dedup();
+        let advice = advice.join("\nAlso, ");
+        parts.retain(|part| part.stage < first_missing);
+        if parts.is_empty() || !scope.is_open() {
+            return Err(MissingTable(advice).into());
+        }
+        let _ = writeln!(io::stderr(), "note: this stops short of {first_missing}, where {advice}");
+        Ok(parts)
+    }
+
+    fn scope(&self, rule_sets: &[Rules]) -> Result<Scope, InvalidInput> {
+        let [white, black] = self.hands.unwrap_or_default();
+        if white.abs_diff(black) > 1 {
+            return Err(InvalidInput(format!(
+                "no table has --hands {white},{black}: players place in turn, so hands differ by one at most"
+            )));
+        }
+        let placements = self.placements();
+        if let Some(rules) = rule_sets.iter().find(|it| placements > Stage::most_placements(it)) {
+            let [most_white, most_black] = rules.options().cows;
+            return Err(InvalidInput(format!(
+                "--hands {white},{black} is more than {rules} deals: give {most_white},{most_black} at most"
+            )));
+        }
+        let [mover, opponent] = [self.mover, self.opponent].map(Option::unwrap_or_default);
+        Ok(Scope { mover, opponent, up_to: self.up_to, placements })
+    }
+}
+
+/// A filter that matches nothing is no error.
+pub(super) fn note_no_match() {
+    let _ = writeln!(io::stderr(), "note: no position matches");
+}
+
+pub(super) fn parse_span(text: &str) -> Result<Span, String> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str| (!text.is_empty()).then(|| text.trim().parse::<u16>()).transpose();
+    match (end(least), end(most)) {
+        (Ok(Some(least)), Ok(Some(most))) if least > most => {
+            Err(format!("the smaller end comes first: {most}..{least}"))
+        }
+        (Ok(least), Ok(most)) if !text.is_empty() => Ok(Span { least: least.unwrap_or(0), most }),
+        _ => Err(format!("give a number up to {}, or a range such as 3..5, 4.. or ..5", u16::MAX)),
+    }
+}

@@ -1,0 +1,111 @@
+//! The tables that a scan reads, and what to say of one that is not stored.
+
+use std::path::Path;
+
+use super::Gap;
+use crate::index::Stage;
+use crate::store::{Content, Folder, Measure, Table, TableError, TableId, with_db};
+
+/// One of the two depths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Until {
+    Shot,
+    End,
+}
+
+impl Until {
+    pub const BOTH: [Until; 2] = [Until::Shot, Until::End];
+
+    /// As `solve --depth` names it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Until::Shot => "shot",
+            Until::End => "end",
+        }
+    }
+
+    /// What follows "plies to".
+    pub const fn words(self) -> &'static str {
+        match self {
+            Until::Shot => "the next shot",
+            Until::End => "the end",
+        }
+    }
+
+    pub const fn content(self) -> Content {
+        match self {
+            Until::Shot => Content::PliesToShot,
+            Until::End => Content::PliesToEnd,
+        }
+    }
+}
+
+/// The file that holds the counts of `content`: a placing ply leaves them behind, kept or not.
+pub(crate) const fn counts_of(content: Content, placements: u8) -> Content {
+    match content {
+        Content::Outcomes if placements > 0 => Content::Counts,
+        Content::PliesToEnd if placements > 0 => Content::EndCounts,
+        _ => content,
+    }
+}
+
+/// The folder's table, or else the opening book's.
+pub(crate) fn stored(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
+    folder.open(id)?.map_or_else(|| folder.open_in_book(id), |table| Ok(Some(table)))
+}
+
+/// A table that was there a moment ago.
+pub(super) fn reopened(folder: &Folder, id: TableId) -> Result<Table, TableError> {
+    let path = folder.path_of(id);
+    stored(folder, id)?
+        .ok_or_else(|| TableError::io("read", &path)(std::io::ErrorKind::NotFound.into()))
+}
+
+/// The cause and the cure of a table's absence. `db` is the `--db` that was typed.
+pub(crate) fn absence(
+    folder: &Folder,
+    id: TableId,
+    db: Option<&Path>,
+) -> Result<String, TableError> {
+    let (gap, placements) = (Gap::of_stage(folder, id.stage), id.stage.placements());
+    let Some(mut command) = gap.command(None) else { return Ok(gap.advice(db)) };
+    let may_be_dropped = placements > 0 && !id.content.is_counts();
+    if may_be_dropped {
+        command += " --keep all";
+    }
+    if Measure::End.contents().contains(&id.content) {
+        command += " --depth end";
+    }
+    let command = with_db(&command, db);
+    if !may_be_dropped || folder.open(counts_of(id.content, placements).of(id.stage))?.is_none() {
+        return Ok(format!("a table is missing. To make it, run: {command}"));
+    }
+    let earlier = placements + 1..=Stage::most_placements(folder.rules());
+    let nearest = [
+        first_kept(folder, id.content, earlier)?,
+        first_kept(folder, id.content, (0..placements).rev())?,
+    ];
+    let nearest: Vec<String> = nearest.into_iter().flatten().map(hands_flag).collect();
+    Ok(format!(
+        "the ply with {} was solved but not kept. Nearest kept: {}. To keep every ply, run: {command}",
+        hands_flag(placements),
+        if nearest.is_empty() { "none".to_owned() } else { nearest.join(" and ") }
+    ))
+}
+
+fn first_kept(
+    folder: &Folder,
+    content: Content,
+    plies: impl Iterator<Item = u8>,
+) -> Result<Option<u8>, TableError> {
+    for stage in plies.filter_map(|ply| Stage::all_with(folder.rules(), ply).next()) {
+        if stored(folder, content.of(stage))?.is_some() {
+            return Ok(Some(stage.placements()));
+        }
+    }
+    Ok(None)
+}
+
+fn hands_flag(placements: u8) -> String {
+    format!("--hands {},{}", placements / 2, placements.div_ceil(2))
+}

@@ -1,9 +1,8 @@
 //! `stats` and `query`, against the values of an independent program.
 
-use morabaraba::{Plies, Rules};
+use morabaraba::Rules;
 
 use crate::support::data::{self, Row};
-use crate::support::plain::Tally;
 use crate::support::solved::{self, Solved};
 
 fn rows(file: &str, rules: Rules) -> Vec<Row> {
@@ -18,15 +17,15 @@ fn check_positions(solved: &Solved, rows: &[Row]) {
     let tables = solved.tablebase();
     for (row, answer) in rows.iter().zip(answers) {
         assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
-        let depth = row.depth("plies_to_shot");
-        assert_eq!(answer["plies_to_shot"], serde_json::json!(depth), "{row:?}");
-        let value = tables.value(&row.position()).unwrap().unwrap();
-        assert_eq!((value.outcome, value.plies_to_shot), (row.outcome(), depth.map(Plies)));
+        for depth in ["plies_to_shot", "plies_to_end"] {
+            assert_eq!(answer[depth], serde_json::json!(row.depth(depth)), "{row:?}");
+        }
+        assert_eq!(tables.value(&row.position()).unwrap(), Some(row.value()));
     }
 }
 
 fn check_endgames(rules: &str) {
-    let solved = solved::endgames(rules);
+    let solved = solved::endgames_to_end(rules);
     let material = |row: &Row| [row.number::<u8>("mover"), row.number("opponent")];
     let stats = data::rows_of_text(&solved.run("stats", &["--format", "csv"]).success());
     let mut counts = rows("endgames.csv", solved.rules);
@@ -35,10 +34,9 @@ fn check_endgames(rules: &str) {
     positions.retain(|row| row.position().occupied().len() <= 8);
     assert!(!counts.is_empty() && !positions.is_empty());
 
-    let to_shot = |tally| Tally { longest_win_to_end: None, longest_loss_to_end: None, ..tally };
     for row in counts {
         let found = stats.iter().find(|found| material(found) == material(&row)).unwrap();
-        assert_eq!(to_shot(found.tally()), to_shot(row.tally()), "{row:?}");
+        assert_eq!(found.tally(), row.tally(), "{row:?}");
     }
     check_positions(&solved, &positions);
 }
@@ -59,9 +57,10 @@ fn endgames_under_each_option() {
 fn small_games_and_their_first_moves() {
     for preset in ["sotho", "twelve-men", "nine-men"] {
         for cows in [3, 4] {
-            let solved = solved::whole_game(&format!("{preset} --cows {cows}"));
+            let solved = solved::whole_game_to_end(&format!("{preset} --cows {cows}"));
             let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
             assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
+            assert_eq!(answer["plies_to_end"], serde_json::json!(row.depth("plies_to_end")));
             for (column, outcome) in
                 [("winning_first_moves", "win"), ("drawing_first_moves", "draw")]
             {
@@ -69,7 +68,9 @@ fn small_games_and_their_first_moves() {
                 expected.sort_unstable();
                 let moves = answer["moves"].as_array().unwrap().iter();
                 let found = moves.filter(|it| it["outcome"] == outcome).map(|it| &it["move"]);
-                assert_eq!(found.collect::<Vec<_>>(), expected, "{row:?}");
+                let mut found: Vec<&str> = found.map(|it| it.as_str().unwrap()).collect();
+                found.sort_unstable();
+                assert_eq!(found, expected, "{row:?}");
             }
         }
     }
@@ -78,7 +79,7 @@ fn small_games_and_their_first_moves() {
 #[test]
 fn positions_with_cows_in_hand() {
     for rules in ["sotho --cows 4", "sotho --cows 4 --all-in-mills none", "twelve-men --cows 4"] {
-        let solved = solved::whole_game(rules);
+        let solved = solved::whole_game_to_end(rules);
         let rows = rows("placing.csv", solved.rules);
         assert!(!rows.is_empty());
         check_positions(&solved, &rows);

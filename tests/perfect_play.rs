@@ -1,11 +1,10 @@
 //! The library's answers, against the plain solver, the board's symmetries and actual play.
 
 use fastrand::Rng;
-use morabaraba::{
-    Board, Outcome, Player, Point, PointSet, Position, Rules, Setup, Tablebase, Value,
-};
+use morabaraba::{Outcome, Player, PointSet, Position, Rules, Setup, Tablebase, Value};
 
 use crate::support::plain::PlainSolver;
+use crate::support::symmetry::images;
 use crate::support::{data, random, solved};
 
 #[track_caller]
@@ -69,25 +68,6 @@ fn the_plain_solver_agrees_on_every_position_of_a_whole_game() {
 #[ignore = "the plain solver takes minutes over four cows a side"]
 fn the_plain_solver_agrees_on_every_position_of_a_game_with_four_cows() {
     check_every_position("nine-men --cows 4");
-}
-
-/// The position under each symmetry of its board, worked out from the order of the points.
-fn images(position: &Position) -> impl Iterator<Item = Position> {
-    let symmetries = if position.rules().board() == Board::Sotho { 8 } else { 16 };
-    (0..symmetries).map(|symmetry: usize| {
-        let image = |point: Point| {
-            let (ring, step) = (point.index() / 8, point.index() % 8);
-            let step = (if symmetry & 4 == 0 { step } else { 8 - step } + 2 * symmetry) % 8;
-            match ring {
-                3 => point,
-                _ if symmetry < 8 => Point::from_index(8 * ring + step).unwrap(),
-                _ => Point::from_index(8 * (2 - ring) + step).unwrap(),
-            }
-        };
-        let mut setup = *position.setup();
-        setup.cows = setup.cows.map(|cows| cows.iter().map(image).collect());
-        Position::new(*position.rules(), setup).unwrap()
-    })
 }
 
 #[test]

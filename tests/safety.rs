@@ -144,6 +144,15 @@ fn too_little_memory_is_refused_with_the_numbers_and_a_range_that_fits() {
 }
 
 #[test]
+fn a_depth_that_does_not_fit_is_refused_before_any_work() {
+    let tables = Scratch::new("twelve-men");
+    let cap = (number(&plan(&tables, &["--up-to", "8"]), "memory_bytes") + 1).to_string();
+    let refused = tables.run("solve", &["--up-to", "8", "--depth", "end", "--memory", &cap]);
+    refused.assert_fails(1, "MiB of memory, more than the");
+    assert!(!tables.db.exists());
+}
+
+#[test]
 fn rules_that_cannot_be_solved_write_nothing() {
     for (rules, range) in [
         ("tournament", "--up-to=6"),

@@ -8,3 +8,4 @@ pub mod random;
 pub mod scratch;
 pub mod server;
 pub mod solved;
+pub mod symmetry;

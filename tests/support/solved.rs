@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 use morabaraba::{Rules, Tablebase};
 
 use super::binary::{self, Run};
-use super::data;
+use super::data::{self, Row};
 
 /// A folder of tables, and the rules to read it by.
 #[derive(Clone, Debug)]
@@ -25,6 +25,16 @@ pub fn endgames(rules: &str) -> Solved {
 
 pub fn whole_game(rules: &str) -> Solved {
     solved(rules, "--all")
+}
+
+/// [`endgames`], with both depths.
+pub fn endgames_to_end(rules: &str) -> Solved {
+    solved(rules, "--up-to 8 --depth end")
+}
+
+/// [`whole_game`], with both depths.
+pub fn whole_game_to_end(rules: &str) -> Solved {
+    solved(rules, "--all --depth end")
 }
 
 /// What `solve` makes with these flags. Tests only read it: to change it, take [`Solved::copy_to`].
@@ -69,6 +79,17 @@ impl Solved {
         binary::run(self.args(command, args))
     }
 
+    /// Runs a command and its flags, none of which holds a space.
+    pub fn run_line(&self, line: &str) -> Run {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        self.run(words[0], &words[1..])
+    }
+
+    /// The rows that such a line prints as CSV.
+    pub fn csv(&self, line: &str) -> Vec<Row> {
+        data::rows_of_text(&self.run_line(&format!("{line} --format csv")).success())
+    }
+
     /// The object that `query --json` prints for a position that is known.
     pub fn query(&self, position: &str) -> serde_json::Value {
         serde_json::from_str(&self.run("query", &["--json", position]).success()).unwrap()
@@ -93,13 +114,14 @@ impl Solved {
         Solved { rules: self.rules, db: db.to_owned() }
     }
 
-    /// A copy with the outcomes of only every third placing ply, as a larger game keeps them.
+    /// A copy with the values of only every third placing ply, as a larger game keeps them.
     pub fn thinned_to(&self, db: &Path) -> Solved {
         let copy = self.copy_to(db);
         for file in fs::read_dir(copy.rule_set()).unwrap().map(Result::unwrap) {
             let name = file.file_name().into_string().unwrap();
             let hands = name.split(['-', '_']).filter_map(|word| word.parse::<u8>().ok());
-            if name.ends_with(".outcomes") && hands.sum::<u8>() % 3 != 0 {
+            let holds_values = name.ends_with(".outcomes") || name.ends_with(".to-end");
+            if holds_values && hands.sum::<u8>() % 3 != 0 {
                 fs::remove_file(file.path()).unwrap();
             }
         }

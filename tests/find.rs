@@ -1,0 +1,197 @@
+//! `find`, against probing every position.
+
+use std::collections::HashSet;
+
+use morabaraba::{Outcome, Player, Plies, PointSet, Position, Setup, Value};
+
+use crate::support::binary;
+use crate::support::plain::PlainSolver;
+use crate::support::solved::{self, Solved};
+use crate::support::symmetry::images;
+
+/// Its smallest endgames have draws, zugzwangs and a long tail of depths.
+const NO_FLYING: &str = "sotho --flying off";
+
+/// The mover's cows and the opponent's: the tables know no colours.
+type Cows = [PointSet; 2];
+
+fn cows(position: &Position) -> Cows {
+    [position.turn(), !position.turn()].map(|player| position.cows(player))
+}
+
+fn lines(solved: &Solved, flags: &str) -> Vec<String> {
+    solved.run_line(&format!("find {flags}")).success().lines().map(str::to_owned).collect()
+}
+
+/// Checks that `find` lists one position of each symmetry class of `expected`, and no other.
+#[track_caller]
+fn assert_finds(solved: &Solved, flags: &str, expected: impl Iterator<Item = Cows>) {
+    let (listed, mut found) = (lines(solved, flags), HashSet::new());
+    for line in &listed {
+        let position = Position::parse(solved.rules, line).unwrap();
+        assert!(!found.contains(&cows(&position)), "{flags} lists {line} twice");
+        found.extend(images(&position).map(|image| cows(&image)));
+    }
+    let expected: HashSet<Cows> = expected.collect();
+    assert!(
+        !found.is_empty() && found == expected,
+        "{flags}: {} of {}",
+        found.len(),
+        expected.len()
+    );
+    assert_eq!(lines(solved, &format!("{flags} --count")), [listed.len().to_string()]);
+}
+
+#[test]
+fn each_filter_lists_one_position_of_every_class_that_passes() {
+    let solved = solved::endgames_to_end(NO_FLYING);
+    let tables = solved.tablebase();
+    let probe = |position: Position| (cows(&position), tables.value(&position).unwrap().unwrap());
+    let all: Vec<_> = PlainSolver::new(solved.rules).positions(4, 3).map(probe).collect();
+    let check = |flags: &str, passes: &dyn Fn(Value) -> bool| {
+        let expected = all.iter().filter(|(_, value)| passes(*value)).map(|(cows, _)| *cows);
+        assert_finds(&solved, &format!("--mover 4 --opponent 3 {flags}"), expected);
+    };
+    let to_shot = |value: Value| value.plies_to_shot.map(|plies| plies.0);
+    let to_end = |value: Value| value.plies_to_end.map(|plies| plies.0);
+    let is_lost = |value: Value| value.outcome == Outcome::Loss;
+
+    check("--outcome draw", &|it| it.outcome == Outcome::Draw);
+    check("--to-shot 25..28", &|it| matches!(to_shot(it), Some(25..=28)));
+    check("--outcome loss --to-shot ..2", &|it| is_lost(it) && matches!(to_shot(it), Some(..=2)));
+    check("--outcome loss --to-end 12..", &|it| is_lost(it) && to_end(it) >= Some(12));
+    check("--deepest shot", &|it| to_shot(it) == Some(35));
+    check("--deepest end --outcome loss", &|it| is_lost(it) && to_end(it) == Some(22));
+    let soon = |value: Value| matches!(to_shot(value), Some(..=4));
+    let deepest = all.iter().filter(|it| soon(it.1)).filter_map(|it| to_end(it.1)).max();
+    check("--deepest end --to-shot ..4", &|it| soon(it) && to_end(it) == deepest);
+}
+
+#[test]
+fn in_a_zugzwang_the_player_to_move_would_rather_pass() {
+    let solved = solved::endgames_to_end(NO_FLYING);
+    let (tables, plain) = (solved.tablebase(), PlainSolver::new(solved.rules));
+    let outcome = |[mover, opponent]: Cows| {
+        let position = Position::new(solved.rules, Setup::new(mover, opponent, Player::White));
+        tables.outcome(&position.unwrap()).unwrap().unwrap()
+    };
+    // A row of six cows fills one word, and one of seven fills two.
+    let all = plain.positions(3, 3).chain(plain.positions(3, 4)).map(|position| cows(&position));
+    let zugzwangs = all.filter(|&[a, b]| outcome([a, b]) < !outcome([b, a]));
+    assert_finds(&solved, "--zugzwang --mover 3 --up-to 7", zugzwangs);
+}
+
+#[test]
+fn every_format_gives_the_values_of_query() {
+    let solved = solved::whole_game_to_end("sotho --cows 4");
+    for hands in ["0,0", "0,1", "2,2"] {
+        let find = format!("find --hands {hands} --sample 40");
+        let answers = solved.batch(&solved.run_line(&find).success()).json_lines();
+        let objects = solved.run_line(&format!("{find} --format json")).json_lines();
+        let rows = solved.csv(&find);
+        assert_eq!([answers.len(), objects.len(), rows.len()], [40; 3]);
+        for ((answer, object), row) in answers.iter().zip(objects).zip(rows) {
+            assert!(row.text("position").ends_with(hands), "{row:?}");
+            for field in ["position", "outcome"] {
+                assert!(answer[field] == object[field] && answer[field] == row.text(field));
+            }
+            for field in ["plies_to_shot", "plies_to_end"] {
+                assert_eq!(answer[field], object[field]);
+                assert_eq!(answer[field], serde_json::json!(row.depth(field)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sample_follows_its_seed_and_is_spread_over_all_matches() {
+    let solved = solved::endgames("sotho");
+    let filter = "--outcome loss --up-to 7 --to-shot 8..";
+    let all = lines(&solved, filter);
+    let sample = |seed| lines(&solved, &format!("{filter} --sample 1000 --seed {seed}"));
+    let drawn = sample(1);
+    assert!(drawn == sample(1) && drawn != sample(2));
+    let drawn: HashSet<String> = drawn.into_iter().collect();
+    let quarters = all.chunks(all.len().div_ceil(4));
+    let hits: Vec<_> =
+        quarters.map(|it| it.iter().filter(|it| drawn.contains(*it)).count()).collect();
+    // A quarter expects 250, with a standard deviation under 14.
+    assert!(hits.iter().sum::<usize>() == 1000 && hits.iter().all(|it| (195..305).contains(it)));
+
+    assert_eq!(lines(&solved, &format!("{filter} --sample 10000000")), all);
+    assert_eq!(lines(&solved, &format!("{filter} --limit 3")), all[..3]);
+}
+
+#[test]
+fn the_deepest_of_all_materials_is_the_longest_win_recorded() {
+    let solved = solved::endgames_to_end("sotho");
+    let rows = solved.csv("find --deepest end --up-to 8");
+    let longest = solved.csv("stats").iter().map(|row| row.depth("longest_win_to_end")).max();
+    assert!(!rows.is_empty());
+    assert!(rows.iter().all(|row| row.value().plies_to_end == longest.flatten().map(Plies)));
+}
+
+#[test]
+fn no_match_is_said_and_is_no_error() {
+    let solved = solved::endgames("sotho");
+    for flags in ["--to-shot 500..", "--mover 13", "--outcome draw --deepest shot", "--up-to 0"] {
+        let run = solved.run_line(&format!("find {flags}"));
+        run.assert_fails(0, "no position matches");
+        assert_eq!(run.stdout, "");
+    }
+}
+
+#[test]
+fn a_missing_table_or_depth_names_its_solve() {
+    let solved = solved::endgames("sotho");
+    for (flags, words) in [
+        ("--mover 5 --opponent 5", "solve --rules sotho --up-to 10 --db"),
+        ("--up-to 7 --to-end 9", "solve --rules sotho --up-to 7 --depth end --db"),
+        ("--hands 1,1", "solve --rules sotho --all --keep all --db"),
+    ] {
+        let run = solved.run_line(&format!("find {flags}"));
+        run.assert_fails(3, words);
+        assert_eq!(run.stdout, "");
+    }
+    solved.run_line("find --limit 1").assert_fails(0, "stops short of 9 cows");
+}
+
+#[test]
+fn a_ply_that_was_not_kept_names_the_nearest_that_were() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        solved::whole_game("sotho --cows 4").thinned_to(folder.path()).run_line("find --hands 2,2");
+    run.assert_fails(3, "Nearest kept: --hands 3,3 and --hands 1,2");
+    run.assert_fails(3, "--all --keep all");
+}
+
+#[test]
+fn invalid_filters_name_their_cure() {
+    for (flags, words) in [
+        ("--to-shot 9..3", "3..9"),
+        ("--mover many", "a range such as"),
+        ("--to-end 70000", "up to 65535"),
+        ("--hands 1,5", "differ by one at most"),
+        ("--hands 255,255", "12,12 at most"),
+        ("--hands 1,1 --zugzwang", "needs empty hands"),
+        ("--hands 1,1 --deepest shot", "needs empty hands"),
+        ("--seed 1", "--sample"),
+        ("--sample 5 --limit 5", "cannot be used with"),
+    ] {
+        binary::run(format!("find {flags}").split(' ')).assert_fails(2, words);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_every_format_quietly() {
+    let solved = solved::endgames("sotho");
+    for (command, format) in
+        [("find", "text"), ("find", "csv"), ("find", "json"), ("stats", "csv"), ("stats", "svg")]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let args = solved.args(command, &["--up-to", "8", "--format", format]);
+        let output = binary::command(args).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{format}");
+    }
+}

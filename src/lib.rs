@@ -1,5 +1,8 @@
 //! A strong solver and endgame database for Morabaraba and other mill games.
 
+// A build that only probes leaves the shared modules' other halves unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(target_endian = "big")]
 compile_error!("planes are read and written as little-endian words");
 

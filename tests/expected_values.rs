@@ -9,6 +9,12 @@ fn rows(file: &str, rules: Rules) -> Vec<Row> {
     data::rows(file).into_iter().filter(|row| row.rules() == rules).collect()
 }
 
+/// With every depth that the rules have.
+fn deepest(rules: &str, range: &str) -> Solved {
+    let has_clock = data::rules(rules).options().shot_clock.is_some();
+    solved::solved(rules, &format!("{range}{}", if has_clock { "" } else { " --depth end" }))
+}
+
 fn check_positions(solved: &Solved, rows: &[Row]) {
     let input: Vec<&str> = rows.iter().map(|row| row.text("position")).collect();
     let run = solved.batch(&input.join("\n"));
@@ -25,20 +31,23 @@ fn check_positions(solved: &Solved, rows: &[Row]) {
 }
 
 fn check_endgames(rules: &str) {
-    let solved = solved::endgames_to_end(rules);
+    check_up_to(8, &deepest(rules, "--up-to 8"));
+}
+
+fn check_up_to(cows: u8, solved: &Solved) {
     let material = |row: &Row| [row.number::<u8>("mover"), row.number("opponent")];
     let stats = data::rows_of_text(&solved.run("stats", &["--format", "csv"]).success());
     let mut counts = rows("endgames.csv", solved.rules);
-    counts.retain(|row| material(row).iter().sum::<u8>() <= 8);
+    counts.retain(|row| material(row).iter().sum::<u8>() <= cows);
     let mut positions = rows("positions.csv", solved.rules);
-    positions.retain(|row| row.position().occupied().len() <= 8);
+    positions.retain(|row| row.position().occupied().len() <= cows);
     assert!(!counts.is_empty() && !positions.is_empty());
 
     for row in counts {
         let found = stats.iter().find(|found| material(found) == material(&row)).unwrap();
         assert_eq!(found.tally(), row.tally(), "{row:?}");
     }
-    check_positions(&solved, &positions);
+    check_positions(solved, &positions);
 }
 
 #[test]
@@ -54,10 +63,22 @@ fn endgames_under_each_option() {
 }
 
 #[test]
+fn endgames_under_the_clock_and_the_ban() {
+    check_endgames("sotho --shot-clock 10");
+    let solved = solved::solved("tournament", "--up-to 9");
+    check_up_to(9, &solved);
+    let with_history = rows("history.csv", solved.rules);
+    assert!(!with_history.is_empty());
+    check_positions(&solved, &with_history);
+}
+
+#[test]
 fn small_games_and_their_first_moves() {
-    for preset in ["sotho", "twelve-men", "nine-men"] {
-        for cows in [3, 4] {
-            let solved = solved::whole_game_to_end(&format!("{preset} --cows {cows}"));
+    for (preset, herds) in
+        [("sotho", 3..=4), ("twelve-men", 3..=4), ("nine-men", 3..=4), ("tournament", 4..=4)]
+    {
+        for cows in herds {
+            let solved = deepest(&format!("{preset} --cows {cows}"), "--all");
             let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
             assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
             assert_eq!(answer["plies_to_end"], serde_json::json!(row.depth("plies_to_end")));
@@ -78,8 +99,13 @@ fn small_games_and_their_first_moves() {
 
 #[test]
 fn positions_with_cows_in_hand() {
-    for rules in ["sotho --cows 4", "sotho --cows 4 --all-in-mills none", "twelve-men --cows 4"] {
-        let solved = solved::whole_game_to_end(rules);
+    for rules in [
+        "sotho --cows 4",
+        "sotho --cows 4 --all-in-mills none",
+        "twelve-men --cows 4",
+        "tournament --cows 4",
+    ] {
+        let solved = deepest(rules, "--all");
         let rows = rows("placing.csv", solved.rules);
         assert!(!rows.is_empty());
         check_positions(&solved, &rows);

@@ -22,4 +22,5 @@ mod serve;
 mod stats;
 mod support;
 mod text;
+mod tournament;
 mod verify;

@@ -95,7 +95,12 @@ fn a_missing_table_is_unknown_and_never_a_draw() {
 fn tables_do_not_answer_under_other_rules() {
     let solved = solved::endgames("sotho");
     solved.run("query", &["--flying", "off", SIX_COWS]).assert_fails(3, "--flying off --up-to 6");
-    solved.run("query", &["--return-ban", "on", SIX_COWS]).assert_fails(3, "cannot be solved yet");
+    solved
+        .run("query", &["--return-ban", "on", SIX_COWS])
+        .assert_fails(3, "cannot be solved where");
+    solved
+        .run("query", &["--shot-clock", "9", SIX_COWS])
+        .assert_fails(3, "--shot-clock 9 --up-to 6");
 }
 
 #[cfg(unix)]

@@ -155,15 +155,14 @@ fn a_depth_that_does_not_fit_is_refused_before_any_work() {
 #[test]
 fn rules_that_cannot_be_solved_write_nothing() {
     for (rules, range) in [
-        ("tournament", "--up-to=6"),
         ("lasker", "--up-to=6"),
-        ("sotho --shot-clock 10", "--up-to=6"),
+        ("sotho --return-ban on", "--up-to=6"),
         ("sotho --cows 3,4", "--all"),
     ] {
         let tables = Scratch::new(rules);
         for command in ["solve", "plan"] {
             let run = tables.run(command, &[range]);
-            run.assert_fails(2, "cannot be solved yet, so nothing was written");
+            run.assert_fails(2, ", so nothing was written: ");
             assert!(run.stdout.is_empty() && !tables.db.exists());
         }
     }

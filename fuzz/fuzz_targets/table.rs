@@ -67,9 +67,9 @@ fn with_part_replaced(sound: &[u8], input: &[u8]) -> Vec<u8> {
     let (blocks, index) = blocks_and_index(sound).unwrap();
     let description = index + 16 * blocks;
     let with_every_block = |block: &[u8]| {
-        let ends = (1..=blocks).map(|count| (HEADER_BYTES + count * block.len()) as u64);
+        let mut ends = (1..=blocks).map(|count| (HEADER_BYTES + count * block.len()) as u64);
         let entries: Vec<u8> = ends.clone().flat_map(|end| u128::from(end).to_le_bytes()).collect();
-        let index = ends.last().unwrap().to_le_bytes();
+        let index = ends.next_back().unwrap().to_le_bytes();
         [&sound[..16], &index, &[0; 8], &block.repeat(blocks), &entries, &sound[description..]]
             .concat()
     };

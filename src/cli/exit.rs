@@ -74,7 +74,7 @@ fn is_invalid_input(cause: &(dyn Error + 'static)) -> bool {
         || cause.is::<PositionError>()
         || cause.is::<IllegalPly>()
         || cause.is::<RulesError>()
-        || matches!(cause.downcast_ref(), Some(SolveError::Unsolvable { .. }))
+        || matches!(cause.downcast_ref(), Some(SolveError::Unsolvable(_)))
 }
 
 fn is_closed_pipe(cause: &(dyn Error + 'static)) -> bool {

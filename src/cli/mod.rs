@@ -3,6 +3,7 @@
 mod analyse;
 mod columns;
 mod compare;
+mod diagram;
 mod exit;
 mod find;
 mod game_args;

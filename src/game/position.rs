@@ -1,8 +1,8 @@
 //! Valid positions, their legal plies, and how games end.
 
 use super::{
-    FEWEST_COWS, FullBoard, Outcome, Player, Ply, Point, PointSet, PositionError, Rules, Setup,
-    Slide,
+    FEWEST_COWS, FullBoard, Outcome, Player, Plies, Ply, Point, PointSet, PositionError, Rules,
+    Setup, Slide,
 };
 
 /// A valid position under some rules, whether or not play can reach it.
@@ -77,6 +77,26 @@ impl Position {
     /// The points with a cow of either colour.
     pub fn occupied(&self) -> PointSet {
         self.setup.occupied()
+    }
+
+    #[inline]
+    pub(crate) fn has_ban(&self) -> bool {
+        self.setup.bans.iter().any(Option::is_some)
+    }
+
+    pub(crate) const fn without_bans(&self) -> Position {
+        Position { rules: self.rules, setup: Setup { bans: [None, None], ..self.setup } }
+    }
+
+    pub(crate) const fn with_clock_reset(&self) -> Position {
+        Position { rules: self.rules, setup: Setup { clock: 0, ..self.setup } }
+    }
+
+    /// The plies until the shot clock draws the game, if it is running.
+    #[inline]
+    pub(crate) fn clock_left(&self) -> Option<Plies> {
+        let limit = self.rules.options().shot_clock.filter(|_| self.setup.clock_runs())?;
+        Some(Plies(limit - self.setup.clock))
     }
 
     /// Why the game is over, if it is.

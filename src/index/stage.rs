@@ -56,6 +56,13 @@ impl Stage {
         rules.options().cows.iter().sum()
     }
 
+    /// Whether a shot clock runs in some position of the stage.
+    pub fn has_clock(self, rules: &Rules) -> bool {
+        rules.options().shot_clock.is_some()
+            && self.is_moving()
+            && self.movers(rules).any(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows)
+    }
+
     pub const fn placements(self) -> u8 {
         self.mover_hand + self.opponent_hand
     }

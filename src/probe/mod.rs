@@ -1,6 +1,7 @@
 //! Reading perfect play from the tables: outcomes, depths and ranked plies.
 
 mod cache;
+mod history;
 mod report;
 mod search;
 mod shelf;

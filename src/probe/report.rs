@@ -15,6 +15,8 @@ pub struct Report {
     pub source: Option<Source>,
     /// Every legal ply: wins by rising depth, draws, unknowns, then losses by falling depth.
     pub plies: Vec<RankedPly>,
+    /// The win or loss that the running shot clock turns into this draw.
+    pub too_late: Option<Value>,
 }
 
 /// Where a position's value comes from.
@@ -83,7 +85,8 @@ impl Tablebase {
             plies.push(RankedPly { ply, value: after, best });
         }
         plies.sort_by_cached_key(|ranked| (rank(ranked.value), ranked.ply.to_string()));
-        Ok(Report { value, source: value.and(Some(self.source(position)?)), plies })
+        let too_late = value.map_or(Ok(None), |value| self.too_late(position, value.outcome))?;
+        Ok(Report { value, source: value.and(Some(self.source(position)?)), plies, too_late })
     }
 
     fn source(&self, position: &Position) -> Result<Source, TableError> {

@@ -1,7 +1,7 @@
-//! Searching through the placing plies that are not stored, down to one that is.
+//! Searching through positions that are not stored, down to those that are.
 
 use super::Tablebase;
-use crate::game::{Outcome, Plies, Position};
+use crate::game::{Outcome, Plies, Ply, Position};
 use crate::index::Stage;
 use crate::store::{Content, TableError};
 
@@ -20,23 +20,32 @@ impl Tablebase {
         if let Some(ending) = position.ending() {
             return Ok(Some(ending.outcome()));
         }
+        if position.has_ban() {
+            return self.outcome_under_bans(position, floor, ceiling);
+        }
         if let Some(outcome) = self.stored_outcome(position)? {
-            return Ok(Some(outcome));
+            return self.within_clock(position, outcome);
         }
         if !self.reaches(Content::Outcomes, Stage::of(position), plies)? {
             return Ok(None);
         }
+        self.best_outcome(position, plies - 1, floor, ceiling)
+    }
+
+    /// The same from the position's successors, each searched up to `plies` placements deep.
+    pub(super) fn best_outcome(
+        &self,
+        position: &Position,
+        plies: u8,
+        floor: Outcome,
+        ceiling: Outcome,
+    ) -> Result<Option<Outcome>, TableError> {
         // Shots first: they most often end the search.
         let mut choices = position.plies();
         choices.sort_by_key(|ply| ply.shot.is_none());
         let (mut best, mut is_complete) = (Outcome::Loss, true);
         for ply in choices {
-            match self.search_outcome(
-                &position.after(ply),
-                plies - 1,
-                !ceiling,
-                !floor.max(best),
-            )? {
+            match self.search_outcome(&position.after(ply), plies, !ceiling, !floor.max(best))? {
                 Some(reply) if !reply >= ceiling => return Ok(Some(!reply)),
                 Some(reply) => best = best.max(!reply),
                 None => is_complete = false,
@@ -61,14 +70,24 @@ impl Tablebase {
         if !self.reaches(Content::PliesToEnd, Stage::of(position), plies)? {
             return Ok(None);
         }
+        self.best_depth(position, outcome, |_, next, reply| self.search_end(next, reply, plies - 1))
+    }
+
+    /// A depth of a won or lost position, from the `rest` of it after each ply that keeps the outcome.
+    pub(super) fn best_depth(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+        rest: impl Fn(Ply, &Position, Outcome) -> Result<Option<Plies>, TableError>,
+    ) -> Result<Option<Plies>, TableError> {
         let mut depths = Vec::new();
-        for (_, next) in position.successors() {
+        for (ply, next) in position.successors() {
             // Every ply of a lost position loses. Of a won one, only the winning plies count.
             let reply =
                 if outcome == Outcome::Loss { Some(Outcome::Win) } else { self.outcome(&next)? };
             match reply {
                 Some(reply) if reply != !outcome => {}
-                Some(reply) => depths.push(self.search_end(&next, reply, plies - 1)?),
+                Some(reply) => depths.push(rest(ply, &next, reply)?),
                 None => return Ok(None),
             }
         }

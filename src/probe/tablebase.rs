@@ -77,11 +77,10 @@ impl Tablebase {
         if outcome == Outcome::Draw || position.ending().is_some() {
             return Ok((outcome != Outcome::Draw).then_some(Plies(0)));
         }
-        let Some(table) = self.table(position, Content::PliesToShot)? else { return Ok(None) };
-        let (key, block, bit) = self.address(position);
-        self.depths
-            .read(key, || table.depth_block(block), |depths| depths.get(bit, outcome))
-            .map(Some)
+        if position.has_ban() {
+            return self.plies_to_shot_under_bans(position, outcome);
+        }
+        self.stored_plies_to_shot(position, outcome)
     }
 
     /// The other.
@@ -134,6 +133,18 @@ impl Tablebase {
         let (key, block, bit) = self.address(position);
         self.outcomes
             .read(key, || table.outcome_block(block), |outcomes| outcomes.get(bit))
+            .map(Some)
+    }
+
+    pub(super) fn stored_plies_to_shot(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+    ) -> Result<Option<Plies>, TableError> {
+        let Some(table) = self.table(position, Content::PliesToShot)? else { return Ok(None) };
+        let (key, block, bit) = self.address(position);
+        self.depths
+            .read(key, || table.depth_block(block), |depths| depths.get(bit, outcome))
             .map(Some)
     }
 

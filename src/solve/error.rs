@@ -3,12 +3,12 @@
 use std::io;
 
 use crate::kernel::KernelName;
-use crate::store::TableError;
+use crate::store::{TableError, Unsolvable};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SolveError {
-    #[error("{what} cannot be solved yet, so nothing was written: {cure}")]
-    Unsolvable { what: &'static str, cure: &'static str },
+    #[error("{}, so nothing was written: {}", .0.cause, .0.cure)]
+    Unsolvable(#[from] Unsolvable),
     #[error("{0}")]
     DoesNotFit(String),
     #[error(

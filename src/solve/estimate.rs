@@ -12,6 +12,7 @@ use crate::store::{Content, Measure, TableId};
 const BASE_MEMORY: f64 = 16e6;
 const MEMORY_PER_THREAD: f64 = 16e6;
 const FILE_BYTES: f64 = 1000.0;
+const BAN_SLOWDOWN: f64 = 2.5;
 
 /// What one kind of step costs, as measured on whole games.
 struct Costs {
@@ -47,6 +48,7 @@ impl Step {
             KernelName::Avx512 => 0.85,
         };
         let nanos = costs.per_bit * layer.bits() as f64 + costs.per_row * layer.rows() as f64;
+        let nanos = if self.has_bans(rules) { BAN_SLOWDOWN * nanos } else { nanos };
         0.003 + slowdown * nanos / 1e9 / threads as f64
     }
 
@@ -57,7 +59,7 @@ impl Step {
             (plane.max(layer.bits() as f64 / 8.0), row.max(f64::from(1 << layer.row_shift()) / 8.0))
         });
         let moves = if self.stage.is_moving() { self.memory_for_moves(rules) } else { 0.0 };
-        let work = self.costs().memory_bits * plane + moves;
+        let work = self.costs().memory_bits * plane + moves + self.memory_for_bans(rules);
         (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + 40.0 * row)) as u64
     }
 
@@ -76,6 +78,18 @@ impl Step {
             + links(layer, cows)
             + links(layer.below(), points - cows + 1.0);
         slides + if has_flights { flights } else { 0.0 }
+    }
+
+    fn has_bans(&self, rules: &Rules) -> bool {
+        rules.options().return_ban && self.stage.is_moving()
+    }
+
+    /// The outcomes of every lower layer, and twice as much where a clock runs.
+    fn memory_for_bans(&self, rules: &Rules) -> f64 {
+        let lower = Stage::all_with(rules, 0)
+            .filter(|lower| self.has_bans(rules) && lower.cows < self.stage.cows);
+        let planes = |stage: Stage| if stage.has_clock(rules) { 4.0 } else { 2.0 };
+        lower.map(|stage| planes(stage) * stage.layer(rules).bits() as f64 / 8.0).sum()
     }
 
     /// The size of one of the step's files, in bytes.

@@ -47,6 +47,20 @@ impl Marks {
         chunks.map(|(chunk, (words, lines))| ChunkMarks { chunk, words, lines })
     }
 
+    pub fn plane(&self) -> &Plane {
+        &self.plane
+    }
+
+    /// Clears the marks at these colourings of every row.
+    pub fn clear(&mut self, colourings: &[u64]) {
+        self.chunks().for_each_init(Vec::new, |lines, marks| {
+            marks.list_lines(lines);
+            for word in lines.iter().flat_map(|&start| start..start + LINE_WORDS) {
+                marks.words[word] &= !colourings[word % colourings.len()];
+            }
+        });
+    }
+
     pub fn shared(&mut self) -> SharedMarks<'_> {
         SharedMarks {
             words: as_atomic(&mut self.plane),

@@ -1,7 +1,9 @@
 //! Retrograde analysis. [`moving`] and [`placing`] hold the mathematics; the rest serves them.
 
+mod bans;
 mod census;
 mod counts;
+mod cows;
 mod error;
 mod estimate;
 mod journal;

@@ -7,7 +7,10 @@ use super::SolveError;
 use crate::game::Rules;
 use crate::index::Stage;
 use crate::probe::SEARCH_PLIES;
-use crate::store::{BOOK_PLIES, Content, Folder, Measure, Table, TableError, TableId, unsolvable};
+use crate::store::{
+    BOOK_PLIES, Content, Folder, Measure, Table, TableError, TableId, unsolvable,
+    unsolvable_to_the_end,
+};
 
 /// Which positions to solve. It displays as its flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,14 +114,8 @@ impl Job {
     /// Refuses rules that this job cannot be done for.
     pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
         let placements = u8::from(matches!(self.range, Range::All(_)));
-        let cure = match unsolvable(rules, 0) {
-            Some(_) => {
-                "use --rules sotho, twelve-men or nine-men, without --return-ban, --shot-clock and --early-moves"
-            }
-            None => "give both players the same --cows, or solve --phase moving",
-        };
-        unsolvable(rules, placements)
-            .map_or(Ok(()), |what| Err(SolveError::Unsolvable { what, cure }))
+        let without_end = unsolvable_to_the_end(rules).filter(|_| self.depth == Depth::End);
+        unsolvable(rules, placements).or(without_end).map_or(Ok(()), |it| Err(it.into()))
     }
 
     fn covers(self, stage: Stage) -> bool {
@@ -136,7 +133,10 @@ impl Job {
                 stage.is_moving() || keep.keeps(rules, stage)
             }
             (Content::Outcomes | Content::PliesToEnd, _) => true,
-            (Content::PliesToShot, _) => stage.is_moving() && self.depth >= Depth::Shot,
+            // Once a clock runs, an outcome hangs on its depth.
+            (Content::PliesToShot, _) => {
+                stage.is_moving() && self.depth >= Depth::Shot || stage.has_clock(rules)
+            }
             (Content::Counts | Content::EndCounts, _) => !stage.is_moving(),
             (Content::Scratch | Content::EndScratch, _) => false,
         }

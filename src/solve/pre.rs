@@ -18,6 +18,7 @@ pub(super) struct ByGait<T> {
 
 impl ByGait<bool> {
     pub const BOTH: ByGait<bool> = ByGait { sliding: true, flying: true };
+    pub const SLIDING: ByGait<bool> = ByGait { sliding: true, flying: false };
 
     pub fn any(self) -> bool {
         self.sliding || self.flying
@@ -52,6 +53,11 @@ impl<'a> Pre<'a> {
     pub fn new(rows: &'a Rows) -> Result<Pre<'a>, SolveError> {
         let flights = rows.has_flyers().then(|| Flights::new(rows)).transpose()?;
         Ok(Pre { rows, slides: Links::new(rows, Action::Slide), flights })
+    }
+
+    /// For sweeps that leave the flyers out.
+    pub fn of_slides(rows: &'a Rows) -> Pre<'a> {
+        Pre { rows, slides: Links::new(rows, Action::Slide), flights: None }
     }
 
     /// The rows that a sweep reads.
@@ -154,11 +160,11 @@ impl<'a> Sweep<'a> {
     }
 
     /// Lets `write` fill each tile of a plane, given `Pre` there and the scope.
-    pub fn write(&self, plane: &mut Plane, write: impl Fn(&mut [u64], [&[u64]; 2]) + Sync) {
+    pub fn write(&self, plane: &mut Plane, write: impl Fn(&Tile, &mut [u64], [&[u64]; 2]) + Sync) {
         self.rows.for_each_tile(
             [plane],
             || self.workspace(),
-            |workspace, tile, [words]| write(words, [self.of(tile, workspace), &self.scope]),
+            |workspace, tile, [words]| write(tile, words, [self.of(tile, workspace), &self.scope]),
         );
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::SolveError;
 use super::slot_board::SlotBoard;
-use crate::game::Rules;
+use crate::game::{FEWEST_COWS, Rules};
 use crate::index::{Cell, Layer, Slots, Stage};
 use crate::kernel::{Buffer, Kernel, Plane, PlanePool};
 
@@ -217,6 +217,11 @@ impl Rows {
             }
         }
         tile
+    }
+
+    /// A tile of the colourings in which a player has three cows, so that a shot clock would run.
+    pub fn timed(&self) -> Buffer {
+        self.by_weight(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows())
     }
 
     /// Calls `work` with each tile, its words in each of the planes, and a thread's own `state`.

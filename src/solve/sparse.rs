@@ -5,40 +5,18 @@
 
 use rayon::prelude::*;
 
+use super::cows::Cows;
 use super::journal::{Journal, Level};
 use super::marks::{Marks, SharedMarks, list_bits};
 use super::pre::ByGait;
 use super::rows::{Rows, Tile};
-use crate::index::{Slots, members};
-use crate::kernel::{Kernel, Plane};
+use crate::index::members;
+use crate::kernel::Plane;
 use crate::store::TableError;
 
 const BATCH: usize = 256;
 
-/// A position in slots.
-#[derive(Clone, Copy)]
-struct Cows {
-    mover: Slots,
-    opponent: Slots,
-}
-
 impl Cows {
-    #[inline(always)]
-    fn at(rows: &Rows, kernel: Kernel, bit: u64) -> Cows {
-        let occupied = rows.occupied[(bit >> rows.layer.row_shift()) as usize];
-        let mover = kernel.deposit(bit as u32, occupied);
-        Cows { mover, opponent: occupied & !mover }
-    }
-
-    #[inline(always)]
-    fn bit(self, rows: &Rows, kernel: Kernel) -> u64 {
-        let occupied = self.mover | self.opponent;
-        let located = rows.layer.locate(occupied);
-        let image = |slots| rows.layer.slot_map().image(located.symmetry, slots);
-        (located.row as u64) << rows.layer.row_shift()
-            | u64::from(kernel.extract(image(self.mover), image(occupied)))
-    }
-
     /// Adds each position from which a move without a shot leads here.
     #[inline(always)]
     fn add_predecessors(self, rows: &Rows, batch: &mut Batch) {
@@ -75,23 +53,6 @@ impl Cows {
                 );
             },
         );
-    }
-
-    /// Visits the two ends of each move by a cow in `movable`, which is part of `herd`.
-    #[inline(always)]
-    fn moves(self, rows: &Rows, movable: Slots, herd: Slots, mut visit: impl FnMut(Slots)) {
-        let empty = rows.board.empty(self.mover | self.opponent);
-        if rows.board.flies(herd.count_ones()) {
-            for from in members(movable) {
-                for to in members(empty) {
-                    visit(1 << from | 1 << to);
-                }
-            }
-        } else {
-            for ends in rows.board.slides(movable, empty) {
-                visit(ends);
-            }
-        }
     }
 }
 

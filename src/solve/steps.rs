@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use super::bans::LowerLayers;
 use super::journal::Journal;
 use super::moving::{to_end, to_shot};
 use super::planes::Outcomes;
@@ -10,7 +11,7 @@ use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};
 use crate::game::{Outcome, Plies};
 use crate::index::{Cell, Stage};
 use crate::kernel::Plane;
-use crate::store::{Content, Count, Measure, Score, Table, TableError, TableWriter};
+use crate::store::{Content, Count, Measure, Score, Table, TableError, TableId, TableWriter};
 
 /// Takes steps of one kind, and keeps what the next can reuse.
 pub(super) struct Stepper<'a> {
@@ -22,6 +23,7 @@ pub(super) struct Stepper<'a> {
     /// The last stage that was read or solved. It is usually the next one that a shot leads to.
     held_outcomes: Option<(Stage, Outcomes)>,
     held_scores: Option<(Stage, Plane)>,
+    lower: LowerLayers,
     /// The deepest input that bytes are used for: the step must have room for one ply more.
     pub longest_in_bytes: Plies,
 }
@@ -39,6 +41,7 @@ impl<'a> Stepper<'a> {
             pools,
             held_outcomes: None,
             held_scores: None,
+            lower: LowerLayers::default(),
             longest_in_bytes,
         }
     }
@@ -73,9 +76,10 @@ impl<'a> Stepper<'a> {
                 .save(step, &counts, |writer| tables::write_outcomes(writer, &rows, &outcomes));
         }
 
+        self.load_layers_below(stage)?;
         let journal = Journal::create(self.solver.folder.path())?;
         let (outcomes, depths) =
-            to_shot::solve(&rows, after_shot, &journal, |depth| self.report(depth))?;
+            to_shot::solve(&rows, after_shot, &self.lower, &journal, |depth| self.report(depth))?;
         let counts = counts::of_levels(&rows, stage, &depths.levels);
         let totals: Vec<Count> = counts.iter().map(Count::without_depths).collect();
         self.save(step, &totals, |writer| tables::write_outcomes(writer, &rows, &outcomes))?;
@@ -137,6 +141,22 @@ impl<'a> Stepper<'a> {
         tables::load_outcomes(&self.open(Measure::Outcomes, stage)?, &self.rows(stage))
     }
 
+    /// Only the return ban needs them.
+    fn load_layers_below(&mut self, stage: Stage) -> Result<(), SolveError> {
+        let (folder, rules) = (self.solver.folder, self.solver.folder.rules());
+        while rules.options().return_ban && self.lower.next_cows() < stage.cows {
+            let below = Stage::moving(self.lower.next_cows());
+            let depths = Content::PliesToShot.of(below);
+            let depths = below.has_clock(rules).then(|| self.found(depths, folder.open(depths)));
+            // Planes of its own size, where the step's pool would give it those of the largest.
+            let pools = Pools::new(below.layer(rules).bits(), Cell::Byte);
+            let rows = Rows::new(self.solver.kernel, rules, below.cows, &pools);
+            let outcomes = self.open(Measure::Outcomes, below)?;
+            self.lower.push(rows, &outcomes, depths.transpose()?.as_ref())?;
+        }
+        Ok(())
+    }
+
     fn load_scores<S: Score>(&self, stage: Stage) -> Result<Plane, SolveError> {
         tables::load_scores::<S>(
             &self.open(Measure::End, stage)?,
@@ -157,13 +177,18 @@ impl<'a> Stepper<'a> {
 
     fn open(&self, measure: Measure, stage: Stage) -> Result<Table, TableError> {
         let (folder, kept) = (self.solver.folder, measure.kept().of(stage));
-        let table = folder
-            .open(kept)
-            .transpose()
-            .or_else(|| folder.open(measure.scratch().of(stage)).transpose());
-        table.unwrap_or_else(|| {
-            Err(TableError::io("read", &folder.path_of(kept))(ErrorKind::NotFound.into()))
-        })
+        let scratch = || folder.open(measure.scratch().of(stage)).transpose();
+        self.found(kept, folder.open(kept).transpose().or_else(scratch).transpose())
+    }
+
+    /// An input that the plan counted on may have been removed since.
+    fn found(
+        &self,
+        id: TableId,
+        table: Result<Option<Table>, TableError>,
+    ) -> Result<Table, TableError> {
+        let path = self.solver.folder.path_of(id);
+        table?.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))
     }
 
     /// Writes the step's values, to keep or as scratch. The counts come last, and so mark it done.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::{Measure, Table, TableError, TableId, book};
+use super::{Measure, Table, TableError, TableId, book, unsolvable};
 use crate::game::{CentreMills, FullBoard, Rules};
 use crate::index::Stage;
 
@@ -13,22 +13,6 @@ pub(crate) struct Folder {
     rules: Rules,
     name: String,
     path: PathBuf,
-}
-
-/// Why no table can hold the positions with `placements` to come under these rules, if none can.
-pub(crate) fn unsolvable(rules: &Rules, placements: u8) -> Option<&'static str> {
-    let options = rules.options();
-    if options.return_ban {
-        Some("the return ban")
-    } else if options.shot_clock.is_some() {
-        Some("the shot clock")
-    } else if options.early_moves {
-        Some("early moves")
-    } else if placements > 0 && options.cows[0] != options.cows[1] {
-        Some("the placing phase with unequal hands")
-    } else {
-        None
-    }
 }
 
 /// Rule sets share a name exactly when their tables hold the same values.

@@ -6,6 +6,7 @@ mod description;
 mod error;
 mod folder;
 mod header;
+mod limits;
 #[cfg(feature = "solve")]
 mod lock;
 mod outcome_block;
@@ -21,7 +22,8 @@ pub(crate) use book::BOOK_PLIES;
 pub(crate) use depth_block::{DepthBlock, Tier};
 pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
 pub use error::TableError;
-pub(crate) use folder::{Folder, unsolvable, with_db};
+pub(crate) use folder::{Folder, with_db};
+pub(crate) use limits::{Unsolvable, unsolvable, unsolvable_to_the_end};
 #[cfg(feature = "solve")]
 pub(crate) use lock::FolderLock;
 pub(crate) use outcome_block::OutcomeBlock;

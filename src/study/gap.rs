@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::game::Position;
 use crate::index::Stage;
-use crate::store::{Folder, unsolvable, with_db};
+use crate::store::{Folder, Unsolvable, unsolvable, with_db};
 
 /// As far as a bare `solve` goes.
 const FIRST_SOLVE_COWS: u8 = 10;
@@ -13,7 +13,7 @@ const FIRST_SOLVE_COWS: u8 = 10;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
     /// The solver does not handle this part of the rules.
-    Unsolvable(&'static str),
+    Unsolvable(Unsolvable),
     /// Tables that have not been solved.
     Unsolved {
         /// The stage that the solve must reach.
@@ -56,7 +56,7 @@ impl Gap {
     pub fn advice(&self, db: Option<&Path>) -> String {
         match (self, self.command(db)) {
             (Gap::Unsolvable(part), _) => {
-                format!("no table can answer this: {part} cannot be solved yet")
+                format!("no table can answer this: {part}")
             }
             (_, command) => {
                 format!("a table is missing. To make it, run: {}", command.unwrap_or_default())

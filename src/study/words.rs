@@ -13,6 +13,14 @@ impl Answer {
         let Some(value) = self.report.value else {
             return format!("{mover} to move: the outcome is unknown.");
         };
+        if let Some((late, Plies(left))) = self.report.too_late.zip(self.position.clock_left()) {
+            let winner = if late.outcome == Outcome::Win { mover } else { !mover };
+            let needed = late.plies_to_shot.map_or(0, |Plies(plies)| plies);
+            return format!(
+                "{mover} to move draws: {winner}'s win comes too late. It needs {} to the next shot or block, and the shot clock leaves {left}.",
+                counted(needed.into(), "ply", "plies")
+            );
+        }
         let result = match value.outcome {
             Outcome::Win => "wins",
             Outcome::Draw => "draws",

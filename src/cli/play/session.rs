@@ -9,6 +9,7 @@ use fastrand::Rng;
 use super::request::{HELP, Request};
 use super::saving::RecordFile;
 use super::show;
+use crate::cli::diagram;
 use crate::game::{IllegalPly, Player, Ply};
 use crate::notation::record::{Game, GameResult, RecordedPly};
 use crate::probe::Tablebase;
@@ -52,7 +53,7 @@ impl Session {
             Request::Hint => self.hint(out)?,
             Request::Moves => show::plies(&self.game.end().plies(), out)?,
             Request::Undo => self.undo(out)?,
-            Request::Board => show::position(self.game.end(), out)?,
+            Request::Board => diagram::write(self.game.end(), out)?,
             Request::Save(path) => self.save(path, out)?,
             Request::Resign => {
                 self.game.result = Some(GameResult::Won(!self.person));
@@ -71,7 +72,7 @@ impl Session {
         if self.game.end().turn() != self.person {
             self.reply(out)?;
         }
-        show::position(self.game.end(), out)?;
+        diagram::write(self.game.end(), out)?;
         let finish = Finish::of(&self.game);
         self.game.result = finish.map(Finish::result);
         if let Some(finish) = finish {

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::cli::diagram;
 use crate::cli::heading::rules_line;
 use crate::game::{Player, Plies, Ply, Point, Value};
-use crate::notation::{draw, draw_labels};
+use crate::notation::draw_labels;
 use crate::probe::{RankedPly, Source};
 use crate::study::{Answer, Line, Stop};
 
@@ -18,11 +19,8 @@ const DEPTHS: [DepthColumn; 2] =
 
 pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
     let Answer { position, report, gap, line } = answer;
-    writeln!(out, "{}\n{position}\n\n{}", rules_line(position.rules()), draw(position))?;
-    let [white, black] = Player::BOTH.map(|player| position.hand(player));
-    if white + black > 0 {
-        writeln!(out, "In hand: White {white}, Black {black}.")?;
-    }
+    writeln!(out, "{}\n{position}", rules_line(position.rules()))?;
+    diagram::write(position, out)?;
     writeln!(out, "{}", answer.verdict())?;
     if report.source == Some(Source::Book) {
         writeln!(out, "This comes from the opening book.")?;

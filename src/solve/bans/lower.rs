@@ -1,0 +1,105 @@
+//! The solved layers below, in memory. Each ban can start another, so a search may reach any of them.
+
+use rayon::prelude::*;
+
+use super::Goal;
+use crate::game::{FEWEST_COWS, Outcome, Plies};
+use crate::index::members;
+use crate::kernel::{Kernel, Plane};
+use crate::solve::SolveError;
+use crate::solve::cows::Cows;
+use crate::solve::planes::Outcomes;
+use crate::solve::rows::Rows;
+use crate::solve::tables::load_outcomes;
+use crate::store::{BLOCK_WORDS, Table, TableError};
+
+/// The layers from six cows up. It stays empty without the ban.
+#[derive(Default)]
+pub(in crate::solve) struct LowerLayers(Vec<Solved>);
+
+struct Solved {
+    rows: Rows,
+    outcomes: Outcomes,
+    /// The wins and losses that come too late once the clock shows 1, and once it shows 2. No ban
+    /// lasts longer.
+    late: Option<[Plane; 2]>,
+}
+
+impl LowerLayers {
+    /// The cows of the layer that [`LowerLayers::push`] takes next.
+    pub fn next_cows(&self) -> u8 {
+        2 * FEWEST_COWS + self.0.len() as u8
+    }
+
+    /// Loads a layer. It needs its `depths` only if a clock runs in it.
+    pub fn push(
+        &mut self,
+        rows: Rows,
+        outcomes: &Table,
+        depths: Option<&Table>,
+    ) -> Result<(), SolveError> {
+        let outcomes = load_outcomes(outcomes, &rows)?;
+        let late = depths.zip(rows.rules.options().shot_clock);
+        let late = late.map(|(depths, limit)| load_late(&rows, &outcomes, depths, limit));
+        self.0.push(Solved { late: late.transpose()?, rows, outcomes });
+        Ok(())
+    }
+
+    /// The positions of a layer in which the player to move misses `goal`.
+    pub(super) fn missing(&self, goal: Goal, cows: u8) -> Option<&Plane> {
+        let layer = self.0.get(usize::from(cows.checked_sub(2 * FEWEST_COWS)?))?;
+        Some(layer.missing(goal))
+    }
+
+    /// Whether the player to move reaches `goal`, without a ban and with the clock at 2 or less.
+    #[inline(always)]
+    pub(super) fn reaches(&self, kernel: Kernel, cows: Cows, clock: u16, goal: Goal) -> bool {
+        let count = (cows.mover | cows.opponent).count_ones() as usize;
+        let layer = &self.0[count - usize::from(2 * FEWEST_COWS)];
+        let bit = cows.bit(&layer.rows, kernel);
+        let is_in = |plane: &Plane| plane[(bit / 64) as usize] >> (bit % 64) & 1 == 1;
+        match &layer.late {
+            Some(late) if clock > 0 && is_in(&late[usize::from(clock - 1)]) => {
+                goal == Goal::AtLeastDraw
+            }
+            _ => !is_in(layer.missing(goal)),
+        }
+    }
+}
+
+impl Solved {
+    #[inline(always)]
+    fn missing(&self, goal: Goal) -> &Plane {
+        match goal {
+            Goal::Win => &self.outcomes.not_won,
+            Goal::AtLeastDraw => &self.outcomes.lost,
+        }
+    }
+}
+
+fn load_late(
+    rows: &Rows,
+    outcomes: &Outcomes,
+    depths: &Table,
+    limit: u16,
+) -> Result<[Plane; 2], SolveError> {
+    let ([mut at_one, mut at_two], timed) = ([rows.plane_of(0)?, rows.plane_of(0)?], rows.timed());
+    let blocks = at_one.par_chunks_mut(BLOCK_WORDS).zip(at_two.par_chunks_mut(BLOCK_WORDS));
+    blocks.enumerate().try_for_each(|(number, (at_one, at_two))| {
+        let block = depths.depth_block(number)?;
+        for (index, (at_one, at_two)) in at_one.iter_mut().zip(at_two).enumerate() {
+            let word = number * BLOCK_WORDS + index;
+            let decided =
+                [(Outcome::Win, !outcomes.not_won[word]), (Outcome::Loss, outcomes.lost[word])];
+            for (outcome, bits) in decided {
+                for bit in members(bits & timed[word % timed.len()]) {
+                    let Plies(depth) = block.get(64 * index + bit, outcome);
+                    *at_one |= u64::from(depth + 1 > limit) << bit;
+                    *at_two |= u64::from(depth + 2 > limit) << bit;
+                }
+            }
+        }
+        Ok::<_, TableError>(())
+    })?;
+    Ok([at_one, at_two])
+}

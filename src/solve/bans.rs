@@ -139,11 +139,7 @@ impl<'a> Doubts<'a> {
                 let mut spoilt = 0;
                 for bit in members(doubtful) {
                     let cows = Cows::at(self.rows, kernel, first + bit as u64);
-                    if self.search.can_start_a_ban(cows)
-                        && !self.search.shot_reaches(cows, self.goal)
-                    {
-                        spoilt |= 1 << bit;
-                    }
+                    spoilt |= u64::from(self.search.is_spoilt(cows, self.goal)) << bit;
                 }
                 spoilt
             },

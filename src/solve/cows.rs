@@ -30,17 +30,43 @@ impl Cows {
     /// Visits the two ends of each move by a cow in `movable`, which is part of `herd`.
     #[inline(always)]
     pub fn moves(self, rows: &Rows, movable: Slots, herd: Slots, mut visit: impl FnMut(Slots)) {
+        self.find_move(
+            rows,
+            movable,
+            herd,
+            #[inline(always)]
+            |ends| {
+                visit(ends);
+                false
+            },
+        );
+    }
+
+    /// The first of those moves that is `wanted`.
+    #[inline(always)]
+    pub fn find_move(
+        self,
+        rows: &Rows,
+        movable: Slots,
+        herd: Slots,
+        mut wanted: impl FnMut(Slots) -> bool,
+    ) -> Option<Slots> {
         let empty = rows.board.empty(self.mover | self.opponent);
         if rows.board.flies(herd.count_ones()) {
             for from in members(movable) {
                 for to in members(empty) {
-                    visit(1 << from | 1 << to);
+                    if wanted(1 << from | 1 << to) {
+                        return Some(1 << from | 1 << to);
+                    }
                 }
             }
         } else {
             for ends in rows.board.slides(movable, empty) {
-                visit(ends);
+                if wanted(ends) {
+                    return Some(ends);
+                }
             }
         }
+        None
     }
 }

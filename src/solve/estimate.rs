@@ -32,7 +32,7 @@ impl Step {
     fn costs(&self) -> Costs {
         let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind() {
             (Measure::Outcomes, true) => (10.5, 20_000.0, 6.0, [0.7, 0.47], [1.0, 0.3]),
-            (Measure::Outcomes, false) => (3.2, 4000.0, 6.0, [0.5, 0.33], [0.0; 2]),
+            (Measure::Outcomes, false) => (2.7, 4000.0, 6.0, [0.7, 0.47], [0.0; 2]),
             (Measure::End, true) => (45.0, 40_000.0, 21.0, [2.0, 3.5], [8.0, 14.0]),
             (Measure::End, false) => (16.0, 5000.0, 24.0, [2.5, 3.0], [0.0; 2]),
         };

@@ -4,7 +4,7 @@
 The book is a copy of the tables of the first plies, whose bytes depend only on the rules, so
 the same book comes from any folder in which these have been run:
 
-    morabaraba solve --all --keep opening --rules sotho       (and twelve-men, and nine-men)
+    morabaraba solve --all --keep opening --rules sotho       (and so on for each game)
 """
 
 import argparse
@@ -12,20 +12,21 @@ import struct
 import sys
 from pathlib import Path
 
-# The same number as BOOK_PLIES in src/store/book.rs. One ply more would take four times the room.
-PLIES = 8
 MOST_BYTES = 3_000_000
+# Each game's folder, cows and plies. One more ply of any game would not fit.
+# None may be deeper than BOOK_PLIES in src/store/book.rs.
 GAMES = {
-    "sotho": ("sotho_cows-12_shoot-last-three", 12),
-    "twelve-men": ("diagonal_cows-12_shoot-any", 12),
-    "nine-men": ("plain_cows-9_shoot-any", 9),
+    "sotho": ("sotho_cows-12_shoot-last-three", 12, 7),
+    "twelve-men": ("diagonal_cows-12_shoot-any", 12, 8),
+    "tournament": ("diagonal_cows-12_shoot-any_clock-20_return-ban", 12, 8),
+    "nine-men": ("plain_cows-9_shoot-any", 9, 7),
 }
 
 
-def table_names(cows: int) -> list[str]:
+def table_names(cows: int, plies: int) -> list[str]:
     """Every layer of every ply in the book. With so many in hand, no layer is too small."""
     names = []
-    for placed in range(PLIES + 1):
+    for placed in range(plies + 1):
         to_come = 2 * cows - placed
         hands = f"hands-{(to_come + 1) // 2:02}-{to_come // 2:02}"
         names += [f"{hands}_cows-{on_board:02}.outcomes" for on_board in range(placed + 1)]
@@ -44,14 +45,14 @@ def main() -> None:
     arguments = parser.parse_args()
 
     book = b"MORABOOK" + struct.pack("<I", 1)
-    for preset, (folder, cows) in GAMES.items():
-        for name in table_names(cows):
+    for preset, (folder, cows, plies) in GAMES.items():
+        for name in table_names(cows, plies):
             path = arguments.db / folder / name
             if not path.is_file():
                 sys.exit(f"{path} is missing: run `morabaraba solve --all --rules {preset}`")
             book += field(f"{folder}/{name}".encode()) + field(path.read_bytes())
     if len(book) > MOST_BYTES:
-        sys.exit(f"the book would take {len(book)} bytes, more than {MOST_BYTES}: lower PLIES")
+        sys.exit(f"the book would take {len(book)} bytes, more than {MOST_BYTES}: lower the plies")
     arguments.output.write_bytes(book)
     print(f"wrote {len(book)} bytes to {arguments.output}")
 

@@ -195,3 +195,15 @@ fn a_closed_pipe_ends_every_format_quietly() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{format}");
     }
 }
+
+#[test]
+fn every_format_feeds_a_batch() {
+    let solved = solved::endgames("sotho");
+    let answers = ["text", "csv", "json"].map(|format| {
+        let found =
+            solved.run_line(&format!("find --up-to 7 --sample 5 --format {format}")).success();
+        solved.batch(&found).success()
+    });
+    assert_eq!(answers[0].lines().count(), 5);
+    assert!(answers.iter().all(|answer| *answer == answers[0]), "{answers:?}");
+}

@@ -73,3 +73,12 @@ fn the_page_shows_the_depth_to_the_end_and_the_line() {
     );
     assert!(page.contains("Best play, 7 plies:\n  d4 "), "{page}");
 }
+
+#[test]
+fn a_line_without_that_depth_does_not_claim_to_be_best() {
+    let page = solved::whole_game("sotho --cows 3").run_line("query start --line").success();
+    assert!(
+        page.contains("A line that keeps the outcome") && !page.contains("Best play"),
+        "{page}"
+    );
+}

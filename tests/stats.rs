@@ -139,3 +139,14 @@ fn a_missing_depth_names_its_solve_and_a_senseless_one_is_refused() {
     solved.run_line("stats --up-to-symmetry --format svg").assert_fails(2, "raw positions");
     solved.run_line("stats --mover 2").assert_fails(0, "no position matches");
 }
+
+#[test]
+fn no_match_is_still_csv_or_json() {
+    let solved = solved::endgames("sotho");
+    for command in ["stats --mover 1", "stats --mover 1 --histogram shot"] {
+        let csv = solved.run_line(&format!("{command} --format csv")).success();
+        assert!(csv.starts_with("mover,opponent,") && csv.lines().count() == 1, "{csv}");
+        let json = solved.run_line(&format!("{command} --format json")).json_lines();
+        assert_eq!(json[0]["rows"], serde_json::json!([]));
+    }
+}

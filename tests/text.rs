@@ -101,7 +101,7 @@ fn a_faulty_position_is_explained() {
         ("twelve-men", endgame("w 0,0 d4"), "\"d4\" does not belong"),
         ("twelve-men", endgame("w 0,0 clock=3"), "no shot clock"),
         ("twelve-men", endgame("b 0,0 ban=c5-d5"), "no return ban"),
-        ("tournament", endgame("w 0,0 clock=21"), "stops at its limit"),
+        ("tournament", endgame("w 0,0 clock=21"), "limit of 20"),
         ("tournament", endgame("w 0,0 clock=70000"), "not a count"),
         ("tournament", endgame("w 0,0 clock=1 clock=1"), "two clocks"),
         ("tournament", endgame("b 0,0 ban=c5"), "not a move"),

@@ -124,7 +124,7 @@ fn a_clock_or_ban_that_cannot_apply_is_refused() {
     for (rules, history, reason) in [
         ("twelve-men", "clock=1", "no shot clock"),
         ("twelve-men", "ban=g7-d7", "no return ban"),
-        ("tournament", "clock=21", "stops at its limit"),
+        ("tournament", "clock=21", "limit of 20"),
         ("tournament", "ban=g1-f2", "closes a mill"),
     ] {
         let position = format!("..WWWB../.W...B../.W.B.... w 0,0 {history}");
@@ -138,7 +138,12 @@ fn the_depth_to_the_end_is_refused_with_the_reason() {
         [("tournament", "shot clock"), ("twelve-men --return-ban on", "return ban")]
     {
         let tables = Scratch::new(rules);
-        tables.run("solve", &["--depth", "end"]).assert_fails(2, reason);
+        let solve = tables.run("solve", &["--depth", "end"]);
+        solve.assert_fails(2, reason);
+        assert_eq!(solve.stderr.matches(reason).count(), 1, "{}", solve.stderr);
+        let find = tables.run("find", &["--deepest", "end"]);
+        find.assert_fails(3, reason);
+        assert!(!find.stderr.contains("--depth end"), "{}", find.stderr);
         assert!(!tables.db.exists());
     }
 }

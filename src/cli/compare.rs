@@ -112,7 +112,7 @@ impl Compare {
 }
 
 /// The columns of the CSV.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Counts {
     mover: u8,
     opponent: u8,
@@ -131,7 +131,7 @@ struct Counts {
     loss_to_loss: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Example {
     example: Option<String>,
 }

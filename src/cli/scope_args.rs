@@ -59,7 +59,7 @@ impl ScopeArgs {
     ) -> anyhow::Result<Vec<Part>> {
         let rule_sets: Vec<Rules> = folders.iter().map(|folder| *folder.rules()).collect();
         let scope = self.scope(&rule_sets)?;
-        let (mut parts, mut advice, mut left_out) = (scope.parts(&rule_sets), vec![], vec![]);
+        let (mut parts, mut gaps) = (scope.parts(&rule_sets), vec![]);
         for folder in folders {
             let mut missing = Vec::new();
             for id in parts.iter().flat_map(|part| contents.iter().map(|it| it.of(part.stage))) {
@@ -70,12 +70,13 @@ impl ScopeArgs {
             // The cure of the largest table that is asked for makes the smaller ones too.
             let first = missing.first().map(|id| id.stage);
             let asked = missing.iter().filter(|id| !scope.is_open() || Some(id.stage) == first);
-            if let Some(&id) = asked.max() {
-                advice.push(absence(folder, id, db)?);
+            if let Some((first, &id)) = first.zip(asked.max()) {
+                gaps.push((first, absence(folder, id, db)?));
             }
-            left_out.extend(first);
         }
-        let Some(first_missing) = left_out.into_iter().min() else { return Ok(parts) };
+        let Some(first_missing) = gaps.iter().map(|gap| gap.0).min() else { return Ok(parts) };
+        gaps.retain(|gap| !scope.is_open() || gap.0 == first_missing);
+        let mut advice: Vec<String> = gaps.into_iter().map(|gap| gap.1).collect();
         advice.dedup();
         let advice = advice.join("\nAlso, ");
         parts.retain(|part| part.stage < first_missing);

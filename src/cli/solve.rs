@@ -42,8 +42,7 @@ impl Solve {
         let (rules, time) = (folder.rules(), Time(started.elapsed().as_secs_f64()));
         writeln!(
             out,
-            "Solved {rules} {} in {time}. The tables are in {}",
-            job.range,
+            "Solved {rules} {job} in {time}. The tables are in {}",
             folder.path().display()
         )?;
         if !args.has_range() {

@@ -11,6 +11,7 @@ use crate::game::Rules;
 use crate::kernel::KernelName;
 use crate::solve::{Event, Plan, Step};
 use crate::store::Folder;
+use crate::study::counted;
 
 const BAR_WIDTH: usize = 20;
 
@@ -120,7 +121,8 @@ impl<'a> SolveProgress<'a> {
         let done = plan.steps.len() - steps;
         let resumed = if done > 0 { format!(" ({done} done already)") } else { String::new() };
         self.say(&format!(
-            "{steps} steps{resumed} on the {} kernel: about {}.",
+            "{}{resumed} on the {} kernel: about {}.",
+            counted(steps, "step", "steps"),
             self.kernel,
             Time(work)
         ));
@@ -142,11 +144,12 @@ impl<'a> SolveProgress<'a> {
         tally.positions_done += positions;
         (tally.seconds_done, tally.step_started) = (tally.seconds_done + seconds, Instant::now());
         let line = format!(
-            "[{}/{}] {}: {} positions in {} ({}/s), {} left",
+            "[{}/{}] {}: {} {} in {} ({}/s), {} left",
             tally.steps_done,
             tally.steps,
             step,
             Amount(positions),
+            if positions == 1 { "position" } else { "positions" },
             Time(seconds),
             Amount((positions as f64 / seconds) as u64),
             Time(tally.seconds_left()),

@@ -59,6 +59,14 @@ pub enum PositionError {
     /// The clock cannot show this count.
     #[error("clock={0} cannot apply: {1}")]
     Clock(u16, &'static str),
+    /// The clock shows more than its limit.
+    #[error("clock={count} cannot apply: the game is drawn at the limit of {limit}")]
+    ClockPastLimit {
+        /// What the clock shows.
+        count: u16,
+        /// The limit of the rules.
+        limit: u16,
+    },
     /// The ban cannot be in force.
     #[error("ban={0} cannot apply: {1}")]
     Ban(Slide, &'static str),
@@ -91,6 +99,9 @@ impl Setup {
         if !self.fits_placing_order(rules) {
             return Err(PositionError::PlacingOrder { hands: self.hands, turn: self.turn });
         }
+        if let Some(limit) = rules.options().shot_clock.filter(|&limit| self.clock > limit) {
+            return Err(PositionError::ClockPastLimit { count: self.clock, limit });
+        }
         if let Some(reason) = self.fault_in_clock(rules) {
             return Err(PositionError::Clock(self.clock, reason));
         }
@@ -117,7 +128,6 @@ impl Setup {
         match rules.options().shot_clock {
             _ if self.clock == 0 => None,
             None => Some("these rules have no shot clock (--rules tournament has one)"),
-            Some(limit) if self.clock > limit => Some("the clock stops at its limit"),
             Some(_) if !self.clock_runs() => {
                 Some("the clock runs only with both hands empty and a player on three cows")
             }

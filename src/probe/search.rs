@@ -32,7 +32,7 @@ impl Tablebase {
         self.best_outcome(position, plies - 1, floor, ceiling)
     }
 
-    /// The same from the position's successors, each searched up to `plies` placements deep.
+    /// The best outcome of the position's successors, each searched up to `plies` placements deep.
     pub(super) fn best_outcome(
         &self,
         position: &Position,

@@ -68,7 +68,7 @@ impl Tablebase {
         Ok(Some(Value { outcome, plies_to_shot, plies_to_end }))
     }
 
-    /// One depth of a position whose outcome is known.
+    /// The plies to the next shot, for a position whose `outcome` is known.
     pub(crate) fn plies_to_shot(
         &self,
         position: &Position,
@@ -83,7 +83,7 @@ impl Tablebase {
         self.stored_plies_to_shot(position, outcome)
     }
 
-    /// The other.
+    /// The plies to the end, for a position whose `outcome` is known.
     pub(crate) fn plies_to_end(
         &self,
         position: &Position,

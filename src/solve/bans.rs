@@ -75,41 +75,50 @@ pub(super) fn enforce(
 /// The positions after a mill in which some shot reaches `goal` under any ban: whatever the reply,
 /// the shooter has a quiet ply that keeps it. Nothing is sure where a player may fly, or a clock run.
 fn sure_shots(rows: &Rows, lower: &LowerLayers, goal: Goal) -> Result<Plane, SolveError> {
-    let layer_after = |shots: u8| rows.with_cows(rows.cows() - shots);
-    let (shot, shot_twice) = (layer_after(1), layer_after(2));
-    let without_quiet_ply = |rows: &Rows, pre: &mut Pre<'_>, solved: &Plane| {
-        let (mut plane, timed) = (rows.plane()?, rows.timed());
-        pre.sweep(solved, Mills::Outside, ByGait::SLIDING).write(
-            &mut plane,
-            |_, words, [pre, scope]| {
-                update(words, [pre, scope, &timed], |_, [pre, scope, timed]| {
-                    !(pre & scope) | timed
-                });
-            },
-        );
-        Ok::<_, SolveError>(plane)
-    };
+    let [shot, shot_back] = [1, 2].map(|shots| rows.with_cows(rows.cows() - shots));
+    let (mut replies, mut sure, timed) = (Pre::of_slides(&shot), shot.plane()?, shot.timed());
 
-    let (mut pre, mut sure, timed) = (Pre::of_slides(&shot), shot.plane()?, shot.timed());
-    let doubtful = lower.missing(goal.thwarted_by(), shot_twice.cows()).map(|solved| {
-        without_quiet_ply(&shot_twice, &mut Pre::of_slides(&shot_twice), solved).map(|it| [it])
-    });
-    let [doubtful] = best_shots(&shot, 0, doubtful.transpose()?)?;
-    pre.sweep(&doubtful, Mills::Inside, ByGait::SLIDING).write(
+    // No reply that shoots may leave the shooter without such a ply.
+    let left_without = without_quiet_ply(&shot_back, &mut Pre::of_slides(&shot_back), lower, goal)?;
+    let [by_shooting] = best_shots(&shot, 0, Some([left_without]))?;
+    replies.sweep(&by_shooting, Mills::Inside, ByGait::SLIDING).write(
         &mut sure,
         |_, sure, [pre, scope]| {
             update(sure, [pre, scope, &timed], |_, [pre, scope, timed]| !pre & scope & !timed);
         },
     );
-    drop(doubtful);
+    drop(by_shooting);
 
-    let solved = lower.missing(goal.thwarted_by(), shot.cows()).expect("the layer below is held");
-    let doubtful = without_quiet_ply(&shot, &mut pre, solved)?;
-    pre.sweep(&doubtful, Mills::Outside, ByGait::SLIDING).write(&mut sure, |_, sure, [pre, _]| {
-        update(sure, [pre], |sure, [pre]| sure & !pre);
-    });
-    drop(doubtful);
+    // Nor may a quiet reply.
+    let left_without = without_quiet_ply(&shot, &mut replies, lower, goal)?;
+    replies.sweep(&left_without, Mills::Outside, ByGait::SLIDING).write(
+        &mut sure,
+        |_, sure, [pre, _]| {
+            update(sure, [pre], |sure, [pre]| sure & !pre);
+        },
+    );
+    drop(left_without);
     best_shots(rows, 0, Some([sure])).map(|[shots]| shots)
+}
+
+/// The positions of a lower layer in which no quiet slide is known to reach `goal`.
+fn without_quiet_ply(
+    rows: &Rows,
+    slides: &mut Pre<'_>,
+    lower: &LowerLayers,
+    goal: Goal,
+) -> Result<Plane, SolveError> {
+    let Some(reached) = lower.missing(goal.thwarted_by(), rows.cows()) else {
+        return rows.plane_of(u64::MAX);
+    };
+    let (mut plane, timed) = (rows.plane()?, rows.timed());
+    slides.sweep(reached, Mills::Outside, ByGait::SLIDING).write(
+        &mut plane,
+        |_, words, [pre, scope]| {
+            update(words, [pre, scope, &timed], |_, [pre, scope, timed]| !(pre & scope) | timed);
+        },
+    );
+    Ok(plane)
 }
 
 /// Settles the positions of a tile in which a shot reaches the goal unless the ban spoils it.

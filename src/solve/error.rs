@@ -8,7 +8,7 @@ use crate::store::{TableError, Unsolvable};
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SolveError {
     #[error("{}, so nothing was written: {}", .0.cause, .0.cure)]
-    Unsolvable(#[from] Unsolvable),
+    Unsolvable(Unsolvable),
     #[error("{0}")]
     DoesNotFit(String),
     #[error(

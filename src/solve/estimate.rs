@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Plan, Step};
-use crate::game::{FEWEST_COWS, Rules};
+use crate::game::{Board, FEWEST_COWS, Rules};
 use crate::index::{Layer, Stage};
 use crate::kernel::{KernelName, Link};
 use crate::store::{Content, Measure, TableId};
@@ -102,8 +102,14 @@ impl Step {
         FILE_BYTES as u64 + self.bytes(rules, bits)
     }
 
-    /// Sizes fall from the first figure, at 10 cows or fewer, towards the second.
+    /// Sizes fall from the first figure, at 10 cows or fewer, towards the second. Each board's
+    /// tables compress differently.
     fn bytes(&self, rules: &Rules, [small, large]: [f64; 2]) -> u64 {
+        let [small, large] = match rules.board() {
+            Board::Sotho => [1.4 * small, large],
+            Board::Diagonal => [1.3 * small, 0.95 * large],
+            Board::Plain => [0.8 * small, 1.95 * large],
+        };
         let along = 1.0 - 0.6_f64.powi(self.stage.cows.saturating_sub(10).into());
         ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64
     }

@@ -110,12 +110,23 @@ impl fmt::Display for Range {
     }
 }
 
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.depth {
+            Depth::Shot => write!(f, "{}", self.range),
+            depth => write!(f, "{} --depth {}", self.range, depth.name()),
+        }
+    }
+}
+
 impl Job {
     /// Refuses rules that this job cannot be done for.
     pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
         let placements = u8::from(matches!(self.range, Range::All(_)));
         let without_end = unsolvable_to_the_end(rules).filter(|_| self.depth == Depth::End);
-        unsolvable(rules, placements).or(without_end).map_or(Ok(()), |it| Err(it.into()))
+        unsolvable(rules, placements)
+            .or(without_end)
+            .map_or(Ok(()), |it| Err(SolveError::Unsolvable(it)))
     }
 
     fn covers(self, stage: Stage) -> bool {

@@ -81,16 +81,13 @@ impl Room {
                 .is_none()
                 && range != job.range
             {
-                let refusal = format!(
-                    "`solve {}` {shortfall}. The largest range that fits is `{range}`",
-                    job.range
-                );
+                let refusal =
+                    format!("`solve {job}` {shortfall}. The largest range that fits is `{range}`");
                 return Err(SolveError::DoesNotFit(refusal));
             }
         }
         Err(SolveError::DoesNotFit(format!(
-            "`solve {}` {shortfall}. No range fits, not even `--up-to 6`",
-            job.range
+            "`solve {job}` {shortfall}. No range fits, not even `--up-to 6`"
         )))
     }
 

@@ -3,7 +3,7 @@
 //! After an 8-byte name and a 4-byte version come the entries. Each is a path within a database
 //! folder and then that file's bytes, both with a 4-byte length before them.
 
-/// The book holds the positions after up to this many placements.
+/// The book holds the positions after up to this many placements, or fewer for some games.
 pub(crate) const BOOK_PLIES: u8 = 8;
 
 static BOOK: &[u8] = include_bytes!("../../data/openings.book");

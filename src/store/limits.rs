@@ -2,8 +2,7 @@
 
 use crate::game::{AllInMills, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-#[error("{cause}: {cure}")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Unsolvable {
     pub cause: &'static str,
     pub cure: &'static str,

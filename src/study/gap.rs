@@ -55,8 +55,8 @@ impl Gap {
     /// One sentence with the cause and the cure.
     pub fn advice(&self, db: Option<&Path>) -> String {
         match (self, self.command(db)) {
-            (Gap::Unsolvable(part), _) => {
-                format!("no table can answer this: {part}")
+            (Gap::Unsolvable(Unsolvable { cause, cure }), _) => {
+                format!("no table can answer this, because {cause}: {cure}")
             }
             (_, command) => {
                 format!("a table is missing. To make it, run: {}", command.unwrap_or_default())

@@ -30,5 +30,4 @@ pub(crate) use picture::{draw_heat_map, draw_histogram};
 pub(crate) use scope::{Key, Part, Scope, Span};
 pub(crate) use stats::{OUTCOMES, Tally, count_up_to_symmetry, tallies};
 pub(crate) use stored::{Until, absence, counts_of, stored};
-use words::counted;
-pub(crate) use words::player_name;
+pub(crate) use words::{counted, player_name};

@@ -13,7 +13,7 @@ use crate::store::{Content, Count, Folder, TableError};
 pub(crate) const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Loss];
 
 /// The raw positions of one material and pair of hands. The fields are the columns of `stats`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Tally {
     pub mover: u8,
     pub opponent: u8,

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::Gap;
 use crate::index::Stage;
-use crate::store::{Content, Folder, Measure, Table, TableError, TableId, with_db};
+use crate::store::{
+    Content, Folder, Measure, Table, TableError, TableId, Unsolvable, unsolvable_to_the_end,
+    with_db,
+};
 
 /// One of the two depths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +77,9 @@ pub(crate) fn absence(
         command += " --keep all";
     }
     if Measure::End.contents().contains(&id.content) {
+        if let Some(Unsolvable { cause, .. }) = unsolvable_to_the_end(folder.rules()) {
+            return Ok(format!("{cause}: ask for the depth to the next shot instead"));
+        }
         command += " --depth end";
     }
     let command = with_db(&command, db);

@@ -43,6 +43,6 @@ pub(crate) const fn player_name(player: Player) -> &'static str {
     }
 }
 
-pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::cli::exit::{Exit, InvalidInput};
@@ -78,19 +78,35 @@ fn is_file(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| metadata.is_file())
 }
 
-/// Gives `None` for a line that holds only space or a comment.
+/// Gives `None` for a line that holds only space, a comment or a CSV header.
 fn answer(rules: &Rules, ask: Ask, line: &Line) -> anyhow::Result<Option<Answer>> {
     let (text, comment) = line.text.split_once('#').unzip();
     if line.is_cut && comment.is_none() {
         let cause = format!("the line is over {LONGEST_LINE} characters: give one position a line");
         return Err(InvalidInput(cause).into());
     }
-    // A spreadsheet quotes a position, because of its comma, and DOS ends a file with Ctrl-Z.
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}' | '\u{1a}');
-    match text.unwrap_or(&line.text).trim_matches(is_padding) {
-        "" => Ok(None),
-        text => Ok(Some(ask(&Position::parse(*rules, text)?)?)),
+    let Some(text) = position_in(text.unwrap_or(&line.text)) else { return Ok(None) };
+    Ok(Some(ask(&Position::parse(*rules, &text)?)?))
+}
+
+/// The position's text: the whole line, the first field of CSV, or the `position` of a JSON object.
+fn position_in(line: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Object {
+        position: String,
     }
+    // DOS ends a file with Ctrl-Z.
+    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
+    if let Ok(Object { position }) = serde_json::from_str(line) {
+        return Some(position);
+    }
+    // CSV quotes a position, because of its comma.
+    let field = line.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    let field = field.filter(|(_, rest)| rest.is_empty() || rest.starts_with([',', ';', '\t']));
+    let text = field.map_or(line, |(text, _)| text);
+    let is_header =
+        text.split(',').next().is_some_and(|name| name.eq_ignore_ascii_case("position"));
+    (!text.trim().is_empty() && !is_header).then(|| text.to_owned())
 }
 
 /// The lines that got no answer.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use crate::cli::diagram;
 use crate::cli::heading::rules_line;
-use crate::game::{Player, Plies, Ply, Point, Value};
+use crate::game::{Outcome, Player, Plies, Ply, Point, Value};
 use crate::notation::draw_labels;
 use crate::probe::{RankedPly, Source};
-use crate::study::{Answer, Line, Stop};
+use crate::study::{Answer, Line, Stop, counted};
 
 const PAGE_WIDTH: usize = 80;
 
@@ -33,7 +33,7 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
         write_plies(&report.plies, out)?;
     }
     if let Some(line) = line.as_ref().filter(|line| !line.plies.is_empty()) {
-        write_line(line, out)?;
+        write_line(line, report.value, out)?;
     }
     if answer.missing().is_none()
         && let Some(command) = gap.as_ref().and_then(|gap| gap.command(db))
@@ -73,9 +73,17 @@ fn write_plies(plies: &[RankedPly], out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_line(line: &Line, out: &mut impl Write) -> io::Result<()> {
-    let length = line.plies.len();
-    writeln!(out, "\nBest play, {length} {}:", if length == 1 { "ply" } else { "plies" })?;
+fn write_line(line: &Line, value: Option<Value>, out: &mut impl Write) -> io::Result<()> {
+    let length = counted(line.plies.len(), "ply", "plies");
+    if value.is_some_and(|value| value.outcome != Outcome::Draw && value.plies_to_end.is_none()) {
+        writeln!(
+            out,
+            "\nWithout the depth to the end, this is not the fastest win or the longest defence."
+        )?;
+        writeln!(out, "A line that keeps the outcome, {length}:")?;
+    } else {
+        writeln!(out, "\nBest play, {length}:")?;
+    }
     write_wrapped("  ", line.plies.iter().copied(), out)?;
     match &line.stop {
         Stop::GameOver(finish) => writeln!(out, "{finish}"),

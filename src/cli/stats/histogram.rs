@@ -15,7 +15,7 @@ use crate::store::Folder;
 use crate::study::{Gap, Histogram, Key, Until, absence, draw_histogram, histograms};
 
 /// One depth of one material. The fields are the columns of the CSV.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Bar {
     mover: u8,
     opponent: u8,
@@ -53,9 +53,9 @@ impl Stats {
         let rows: Vec<Bar> = histograms.iter().flat_map(bars).collect();
         if rows.is_empty() {
             note_no_match();
-            return Ok(Exit::Done);
         }
         match self.format {
+            Format::Table | Format::Svg if rows.is_empty() => {}
             Format::Table => write_table(rules, until, &histograms, out)?,
             Format::Csv => write_csv(&rows, out)?,
             Format::Json => {

@@ -71,12 +71,12 @@ impl Stats {
         }
         if tallies.is_empty() {
             note_no_match();
-            return Ok(Exit::Done);
         }
         if self.up_to_symmetry {
             count_up_to_symmetry(&folder, &mut tallies)?;
         }
         match self.format {
+            Format::Table | Format::Svg if tallies.is_empty() => {}
             Format::Table if self.up_to_symmetry => table::write_classes(rules, &tallies, out)?,
             Format::Table => write_table(rules, &tallies, out)?,
             Format::Csv => write_csv(&tallies, out)?,

@@ -10,6 +10,7 @@
 //! Only where those differ does a [`Search`] look through the plies that the ban lasts.
 
 mod lower;
+mod node;
 mod search;
 
 use super::SolveError;

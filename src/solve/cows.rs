@@ -4,7 +4,7 @@ use super::rows::Rows;
 use crate::index::{Slots, members};
 use crate::kernel::Kernel;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Cows {
     pub mover: Slots,
     pub opponent: Slots,

@@ -54,10 +54,13 @@ impl Step {
 
     /// Peak anonymous memory, in bytes.
     pub fn memory(&self, rules: &Rules, threads: usize) -> u64 {
-        let layers = self.reads(rules).chain([self.stage]).map(|stage| stage.layer(rules));
-        let (plane, row) = layers.fold((0.0, 0.0), |(plane, row): (f64, f64), layer| {
-            (plane.max(layer.bits() as f64 / 8.0), row.max(f64::from(1 << layer.row_shift()) / 8.0))
-        });
+        let (plane, row) =
+            self.layers(rules).fold((0.0, 0.0), |(plane, row): (f64, f64), layer| {
+                (
+                    plane.max(layer.bits() as f64 / 8.0),
+                    row.max(f64::from(1 << layer.row_shift()) / 8.0),
+                )
+            });
         let moves = if self.stage.is_moving() { self.memory_for_moves(rules) } else { 0.0 };
         let work = self.costs().memory_bits * plane + moves + self.memory_for_bans(rules);
         (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + 40.0 * row)) as u64
@@ -78,10 +81,6 @@ impl Step {
             + links(layer, cows)
             + links(layer.below(), points - cows + 1.0);
         slides + if has_flights { flights } else { 0.0 }
-    }
-
-    fn has_bans(&self, rules: &Rules) -> bool {
-        rules.options().return_ban && self.stage.is_moving()
     }
 
     /// The outcomes of every lower layer, and twice as much where a clock runs.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::SolveError;
 use crate::game::Rules;
-use crate::index::Stage;
+use crate::index::{Layer, Stage};
 use crate::probe::SEARCH_PLIES;
 use crate::store::{
     BOOK_PLIES, Content, Folder, Measure, Table, TableError, TableId, unsolvable,
@@ -177,6 +177,16 @@ impl Step {
 
     pub fn reads(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
         self.after_shot(rules).into_iter().chain(self.after_quiet())
+    }
+
+    pub fn has_bans(&self, rules: &Rules) -> bool {
+        rules.options().return_ban && self.stage.is_moving()
+    }
+
+    /// Every layer that it makes planes for. On a crowded board, the lowest is the largest.
+    pub fn layers(&self, rules: &Rules) -> impl Iterator<Item = &'static Layer> {
+        let after_two_shots = self.has_bans(rules).then(|| Stage::moving(self.stage.cows - 2));
+        self.reads(rules).chain([self.stage]).chain(after_two_shots).map(|stage| stage.layer(rules))
     }
 
     /// The files that it reads where those stages are not kept.

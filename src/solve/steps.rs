@@ -9,7 +9,7 @@ use super::planes::Outcomes;
 use super::rows::{Pools, Rows};
 use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};
 use crate::game::{Outcome, Plies};
-use crate::index::{Cell, Stage};
+use crate::index::{Cell, Layer, Stage};
 use crate::kernel::Plane;
 use crate::store::{Content, Count, Measure, Score, Table, TableError, TableId, TableWriter};
 
@@ -31,8 +31,8 @@ pub(super) struct Stepper<'a> {
 impl<'a> Stepper<'a> {
     pub fn new(solver: &'a Solver<'a>, room: Room, steps: &[&Step]) -> Stepper<'a> {
         let rules = solver.folder.rules();
-        let stages = steps.iter().flat_map(|step| step.reads(rules).chain([step.stage]));
-        let largest = stages.map(|stage| stage.layer(rules).bits()).max().unwrap_or(0);
+        let largest =
+            steps.iter().flat_map(|step| step.layers(rules)).map(Layer::bits).max().unwrap_or(0);
         let (pools, longest_in_bytes) = (Pools::new(largest, Cell::Byte), Plies(u8::LONGEST.0 - 1));
         Stepper {
             solver,

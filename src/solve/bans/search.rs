@@ -1,153 +1,99 @@
 //! Looking through the plies that a ban lasts, one position at a time.
+//!
+//! A player reaches a goal in one of two ways:
+//!
+//! - by a ply that the tables *promise* it for, unless that starts a ban which the opponent exploits;
+//! - by *exploiting* the opponent's ban, with a ply whose only good answer is banned.
+//!
+//! The second is rare, so trying the first before it keeps the tree close to the least possible.
 
+use super::node::{Ends, NO_BAN, Node};
 use super::{Goal, LowerLayers};
-use crate::game::FEWEST_COWS;
-use crate::index::{Slots, members};
+use crate::index::Slots;
 use crate::kernel::Kernel;
 use crate::solve::cows::Cows;
 use crate::solve::rows::Rows;
 
-/// A slide or flight, as its two ends.
-type Ends = Slots;
-const NO_BAN: Ends = 0;
-
-/// A position with its history.
-#[derive(Clone, Copy)]
-struct Node {
-    cows: Cows,
-    own_ban: Ends,
-    opposing_ban: Ends,
-    clock: u16,
-}
+const MEMO_SHIFT: u32 = 13;
 
 pub(super) struct Search<'a> {
     rows: &'a Rows,
     lower: &'a LowerLayers,
     /// The slide that last did instead of a banned move. After the next reply it usually does again.
     killer: Ends,
+    /// Bans that could not be exploited. In a race of shots, many orders meet in one position.
+    unexploitable: Vec<Option<(Node, Goal)>>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(rows: &'a Rows, lower: &'a LowerLayers) -> Search<'a> {
-        Search { rows, lower, killer: 0 }
+        Search { rows, lower, killer: 0, unexploitable: vec![None; 1 << MEMO_SHIFT] }
     }
 
-    /// Whether a position without a ban misses `goal` with every shot, given that one would reach
-    /// it if it started no ban.
+    /// Whether every shot misses `goal`, given that the tables promise it for one.
     #[inline(always)]
     pub fn is_spoilt(&mut self, cows: Cows, goal: Goal) -> bool {
-        let node = Node { cows, own_ban: NO_BAN, opposing_ban: NO_BAN, clock: 0 };
-        let (rows, in_mills) = (self.rows, self.rows.board.in_mills(cows.mover));
-        let banning = cows.find_move(
+        let (rows, node) = (self.rows, Node::without_history(cows));
+        let from_mill_to_mill = node.find_move(
             rows,
-            in_mills,
-            cows.mover,
+            rows.board.in_mills(cows.mover),
             #[inline(always)]
-            |ends| closes_mill(rows, cows.mover, ends),
+            |ends| node.shoots(rows, ends),
         );
-        banning.is_some()
-            && self.find_shot(node, cows.mover & !in_mills, goal).is_none()
-            && self.find_shot(node, in_mills, goal).is_none()
+        from_mill_to_mill.is_some() && !self.has_promised_shot(node, goal)
     }
 
     /// Whether the player to move reaches `goal`.
     #[inline(always)]
     fn reaches(&mut self, kernel: Kernel, node: Node, goal: Goal) -> bool {
-        if node.own_ban == NO_BAN {
-            // The opponent's ban can only help, so what the table promises holds.
-            let promised = self.lower.reaches(kernel, node.cows, node.clock, goal);
-            if promised || node.opposing_ban == NO_BAN {
-                return promised;
-            }
+        if node.is_out_of_time(self.rows) {
+            let is_blocked = node.find_move(self.rows, node.cows.mover, |_| true).is_none();
+            return goal == Goal::AtLeastDraw && !is_blocked;
         }
-        self.expand(node, goal)
+        self.has_promised_quiet_ply(kernel, node, goal)
+            || self.has_promised_shot(node, goal)
+            || self.exploits_ban(node, goal)
     }
 
-    fn expand(&mut self, node: Node, goal: Goal) -> bool {
-        self.rows.kernel.enter(
-            #[inline(always)]
-            |kernel| self.some_move_reaches(kernel, node, goal),
-        )
-    }
-
-    /// Tries the cheapest first. Only a shot by a cow from a mill can start another search.
+    /// Whether the tables promise `goal` to the player who has moved into `next`.
     #[inline(always)]
-    fn some_move_reaches(&mut self, kernel: Kernel, node: Node, goal: Goal) -> bool {
-        let (rows, Node { cows, own_ban, .. }) = (self.rows, node);
-        if rows.rules.options().shot_clock == Some(node.clock) {
-            let is_free = |ends| ends != own_ban;
-            return goal == Goal::AtLeastDraw
-                && cows.find_move(rows, cows.mover, cows.mover, is_free).is_some();
-        }
-        let killer = self.killer;
-        let is_legal = (killer & cows.mover).count_ones() == 1 && killer & cows.opponent == 0;
-        if own_ban != NO_BAN && is_legal && self.is_quiet_way(kernel, node, killer, goal) {
+    fn is_promised(&self, kernel: Kernel, next: Node, goal: Goal) -> bool {
+        !self.lower.reaches(kernel, next.cows, next.clock, goal.thwarted_by())
+    }
+
+    #[inline(always)]
+    fn has_promised_quiet_ply(&mut self, kernel: Kernel, node: Node, goal: Goal) -> bool {
+        let (rows, Cows { mover, opponent }) = (self.rows, node.cows);
+        let can_repeat_killer =
+            (self.killer & mover).count_ones() == 1 && self.killer & opponent == 0;
+        if can_repeat_killer && self.is_promised_quiet(kernel, node, self.killer, goal) {
             return true;
         }
-        // One's own ban can only hurt, so what the table denies stays out of reach.
-        if node.opposing_ban == NO_BAN && !self.lower.reaches(kernel, cows, node.clock, goal) {
-            return false;
-        }
-        let quiet = cows.find_move(
+        let found = node.find_move(
             rows,
-            cows.mover,
-            cows.mover,
-            #[inline(always)]
-            |ends| self.is_quiet_way(kernel, node, ends, goal),
-        );
-        if let Some(ends) = quiet {
-            self.killer = if rows.board.flies(cows.mover.count_ones()) { killer } else { ends };
-            return true;
-        }
-        let in_mills = rows.board.in_mills(cows.mover);
-        self.find_shot(node, cows.mover & !in_mills, goal).is_some()
-            || self.find_shot(node, in_mills, goal).is_some()
-    }
-
-    /// Whether a move shoots nothing and reaches `goal`. A banned move would shoot.
-    #[inline(always)]
-    fn is_quiet_way(&mut self, kernel: Kernel, node: Node, ends: Ends, goal: Goal) -> bool {
-        let Cows { mover, opponent } = node.cows;
-        let clock = node.clock + u16::from(self.clock_runs(node.cows));
-        let after = Cows { mover: opponent, opponent: mover ^ ends };
-        !closes_mill(self.rows, mover, ends)
-            && !self.reaches(
-                kernel,
-                self.node(after, [node.opposing_ban, NO_BAN], clock),
-                goal.thwarted_by(),
-            )
-    }
-
-    /// A move by one of `movable` that shoots and reaches `goal`.
-    #[inline(always)]
-    fn find_shot(&mut self, node: Node, movable: Slots, goal: Goal) -> Option<Ends> {
-        let (rows, mover) = (self.rows, node.cows.mover);
-        node.cows.find_move(
-            rows,
-            movable,
             mover,
             #[inline(always)]
-            |ends| {
-                ends != node.own_ban
-                    && closes_mill(rows, mover, ends)
-                    && self.some_victim_reaches(node, ends, goal)
-            },
-        )
+            |ends| self.is_promised_quiet(kernel, node, ends, goal),
+        );
+        self.killer =
+            found.filter(|_| !rows.board.flies(mover.count_ones())).unwrap_or(self.killer);
+        found.is_some()
     }
 
-    fn some_victim_reaches(&mut self, node: Node, ends: Ends, goal: Goal) -> bool {
-        let Cows { mover, opponent } = node.cows;
+    #[inline(always)]
+    fn is_promised_quiet(&self, kernel: Kernel, node: Node, ends: Ends, goal: Goal) -> bool {
+        !node.shoots(self.rows, ends)
+            && self.is_promised(kernel, node.after_quiet(self.rows, ends), goal)
+    }
+
+    /// Cows outside mills go first, since their shots start no ban.
+    fn has_promised_shot(&mut self, node: Node, goal: Goal) -> bool {
         self.rows.kernel.enter(
             #[inline(always)]
             |kernel| {
-                if opponent.count_ones() == u32::from(FEWEST_COWS) {
-                    return true;
-                }
-                let loose = opponent & !self.rows.board.in_mills(opponent);
-                for victim in members(if loose == 0 { opponent } else { loose }) {
-                    let after = Cows { mover: opponent & !(1 << victim), opponent: mover ^ ends };
-                    let next = self.node(after, [node.opposing_ban, ends], 0);
-                    if !self.reaches(kernel, next, goal.thwarted_by()) {
+                let in_mills = self.rows.board.in_mills(node.cows.mover);
+                for movable in [node.cows.mover & !in_mills, in_mills] {
+                    if self.has_promised_shot_by(kernel, node, movable, goal) {
                         return true;
                     }
                 }
@@ -156,30 +102,81 @@ impl<'a> Search<'a> {
         )
     }
 
-    /// Keeps only the bans that still forbid something.
     #[inline(always)]
-    fn node(&self, cows: Cows, [own_ban, opposing_ban]: [Ends; 2], clock: u16) -> Node {
-        let in_force = |ban: Ends, owner: Slots, other: Slots| {
-            let forbids =
-                ban & owner != 0 && ban & other == 0 && closes_mill(self.rows, owner, ban);
-            if forbids { ban } else { NO_BAN }
-        };
-        Node {
-            cows,
-            own_ban: in_force(own_ban, cows.mover, cows.opponent),
-            opposing_ban: in_force(opposing_ban, cows.opponent, cows.mover),
-            clock,
-        }
+    fn has_promised_shot_by(
+        &mut self,
+        kernel: Kernel,
+        node: Node,
+        movable: Slots,
+        goal: Goal,
+    ) -> bool {
+        let rows = self.rows;
+        let found = node.find_move(
+            rows,
+            movable,
+            #[inline(always)]
+            |ends| {
+                node.shoots(rows, ends)
+                    && (node.has_last_shot()
+                        || node.any_after_shot(
+                            rows,
+                            ends,
+                            #[inline(always)]
+                            |next| {
+                                self.is_promised(kernel, next, goal)
+                                    && !self.exploits_ban(next, goal.thwarted_by())
+                            },
+                        ))
+            },
+        );
+        found.is_some()
     }
 
+    /// Whether a player with no promised ply reaches `goal` all the same.
     #[inline(always)]
-    fn clock_runs(&self, Cows { mover, opponent }: Cows) -> bool {
-        self.rows.rules.options().shot_clock.is_some()
-            && mover.count_ones().min(opponent.count_ones()) == u32::from(FEWEST_COWS)
+    fn exploits_ban(&mut self, node: Node, goal: Goal) -> bool {
+        node.opposing_ban != NO_BAN && self.has_exploiting_ply(node, goal)
+    }
+
+    /// A ban is fresh from a shot, so the clock has time left.
+    fn has_exploiting_ply(&mut self, node: Node, goal: Goal) -> bool {
+        let (rows, slot) = (self.rows, memo_slot(node));
+        if self.unexploitable[slot] == Some((node, goal)) {
+            return false;
+        }
+        let found = rows.kernel.enter(
+            #[inline(always)]
+            |_| {
+                node.find_move(
+                    rows,
+                    node.cows.mover,
+                    #[inline(always)]
+                    |ends| match node.shoots(rows, ends) {
+                        true => {
+                            node.any_after_shot(rows, ends, |next| self.has_no_answer(next, goal))
+                        }
+                        false => self.has_no_answer(node.after_quiet(rows, ends), goal),
+                    },
+                )
+            },
+        );
+        if found.is_none() {
+            self.unexploitable[slot] = Some((node, goal));
+        }
+        found.is_some()
+    }
+
+    /// Whether a ban leaves the player to move without a way to thwart `goal`.
+    fn has_no_answer(&mut self, node: Node, goal: Goal) -> bool {
+        node.own_ban != NO_BAN
+            && self.rows.kernel.enter(
+                #[inline(always)]
+                |kernel| !self.reaches(kernel, node, goal.thwarted_by()),
+            )
     }
 }
 
-#[inline(always)]
-fn closes_mill(rows: &Rows, herd: Slots, ends: Ends) -> bool {
-    rows.board.completes_mill(herd & !ends, ends & !herd)
+fn memo_slot(Node { cows, .. }: Node) -> usize {
+    let key = u64::from(cows.mover) << 32 | u64::from(cows.opponent);
+    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MEMO_SHIFT)) as usize
 }

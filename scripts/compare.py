@@ -184,9 +184,7 @@ def main() -> int:
             print(f"error: {path}: {error}", file=sys.stderr)
             return 2
     if not results["agree"] and not results["disagree"]:
-        print(
-            "error: nothing was compared: solve first, or check --db", file=sys.stderr
-        )
+        print("error: nothing was compared: solve first, or check --db", file=sys.stderr)
     return 0 if results["agree"] and not results["disagree"] else 1
 
 

@@ -38,7 +38,9 @@ def field(content: bytes) -> bytes:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("db", type=Path, help="the folder of tables")
     default = Path(__file__).resolve().parent.parent / "data" / "openings.book"
     parser.add_argument("--output", type=Path, default=default, help="default: data/openings.book")

@@ -1,6 +1,7 @@
 //! `stats` and `query`, against the values of an independent program.
 
 use morabaraba::Rules;
+use serde_json::json;
 
 use crate::support::data::{self, Row};
 use crate::support::solved::{self, Solved};
@@ -23,10 +24,18 @@ fn check_positions(solved: &Solved, rows: &[Row]) {
     let tables = solved.tablebase();
     for (row, answer) in rows.iter().zip(answers) {
         assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
-        for depth in ["plies_to_shot", "plies_to_end"] {
-            assert_eq!(answer[depth], serde_json::json!(row.depth(depth)), "{row:?}");
+        let mut expected = row.value();
+        // A finished game's depth needs no table, and was not recorded under a clock.
+        if row.position().ending().is_some() {
+            expected.plies_to_end = expected.plies_to_end.or(expected.plies_to_shot);
         }
-        assert_eq!(tables.value(&row.position()).unwrap(), Some(row.value()));
+        let depths = [expected.plies_to_shot, expected.plies_to_end].map(|it| it.map(|it| it.0));
+        assert_eq!(
+            json!([answer["plies_to_shot"], answer["plies_to_end"]]),
+            json!(depths),
+            "{row:?}"
+        );
+        assert_eq!(tables.value(&row.position()).unwrap(), Some(expected));
     }
 }
 
@@ -81,7 +90,7 @@ fn small_games_and_their_first_moves() {
             let solved = deepest(&format!("{preset} --cows {cows}"), "--all");
             let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
             assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
-            assert_eq!(answer["plies_to_end"], serde_json::json!(row.depth("plies_to_end")));
+            assert_eq!(answer["plies_to_end"], json!(row.depth("plies_to_end")));
             for (column, outcome) in
                 [("winning_first_moves", "win"), ("drawing_first_moves", "draw")]
             {

@@ -1,7 +1,8 @@
 //! Reading perfect play from the tables: outcomes, depths and ranked plies.
 
+mod bans;
 mod cache;
-mod history;
+mod clock;
 mod report;
 mod search;
 mod shelf;

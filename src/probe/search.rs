@@ -21,7 +21,7 @@ impl Tablebase {
             return Ok(Some(ending.outcome()));
         }
         if position.has_ban() {
-            return self.outcome_under_bans(position, floor, ceiling);
+            return self.outcome_under_bans(position);
         }
         if let Some(outcome) = self.stored_outcome(position)? {
             return self.within_clock(position, outcome);
@@ -29,23 +29,17 @@ impl Tablebase {
         if !self.reaches(Content::Outcomes, Stage::of(position), plies)? {
             return Ok(None);
         }
-        self.best_outcome(position, plies - 1, floor, ceiling)
-    }
-
-    /// The best outcome of the position's successors, each searched up to `plies` placements deep.
-    pub(super) fn best_outcome(
-        &self,
-        position: &Position,
-        plies: u8,
-        floor: Outcome,
-        ceiling: Outcome,
-    ) -> Result<Option<Outcome>, TableError> {
         // Shots first: they most often end the search.
         let mut choices = position.plies();
         choices.sort_by_key(|ply| ply.shot.is_none());
         let (mut best, mut is_complete) = (Outcome::Loss, true);
         for ply in choices {
-            match self.search_outcome(&position.after(ply), plies, !ceiling, !floor.max(best))? {
+            match self.search_outcome(
+                &position.after(ply),
+                plies - 1,
+                !ceiling,
+                !floor.max(best),
+            )? {
                 Some(reply) if !reply >= ceiling => return Ok(Some(!reply)),
                 Some(reply) => best = best.max(!reply),
                 None => is_complete = false,

@@ -12,7 +12,7 @@ use crate::store::{Content, Measure, TableId};
 const BASE_MEMORY: f64 = 16e6;
 const MEMORY_PER_THREAD: f64 = 16e6;
 const FILE_BYTES: f64 = 1000.0;
-const BAN_SLOWDOWN: f64 = 2.5;
+const BAN_SLOWDOWN: f64 = 7.5;
 
 /// What one kind of step costs, as measured on whole games.
 struct Costs {

@@ -85,7 +85,7 @@ fn cached_probe(tables: &Solved, positions: &[Position]) -> f64 {
     seconds(|| (0..CACHED_ROUNDS).for_each(|_| round())) / (CACHED_ROUNDS * positions.len()) as f64
 }
 
-/// The smallest cache holds four blocks, so nearly every probe decodes one.
+/// The smallest cache holds eight blocks, so nearly every probe decodes one.
 fn uncached_probes(tables: &Solved, positions: &[Position]) -> Vec<f64> {
     let tablebase = Tablebase::with_cache(&tables.db, tables.rules, 0);
     time_each(positions, |position| probe(&tablebase, position))

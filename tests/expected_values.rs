@@ -1,5 +1,6 @@
 //! `stats` and `query`, against the values of an independent program.
 
+use morabaraba::Plies;
 use morabaraba::Rules;
 use serde_json::json;
 
@@ -28,6 +29,10 @@ fn check_positions(solved: &Solved, rows: &[Row]) {
         // A finished game's depth needs no table, and was not recorded under a clock.
         if row.position().ending().is_some() {
             expected.plies_to_end = expected.plies_to_end.or(expected.plies_to_shot);
+        }
+        // Nor was the depth to a shot under early moves, which a last ply settles.
+        if solved.rules.options().early_moves && expected.plies_to_end == Some(Plies(1)) {
+            expected.plies_to_shot = expected.plies_to_end;
         }
         let depths = [expected.plies_to_shot, expected.plies_to_end].map(|it| it.map(|it| it.0));
         assert_eq!(
@@ -83,9 +88,13 @@ fn endgames_under_the_clock_and_the_ban() {
 
 #[test]
 fn small_games_and_their_first_moves() {
-    for (preset, herds) in
-        [("sotho", 3..=4), ("twelve-men", 3..=4), ("nine-men", 3..=4), ("tournament", 4..=4)]
-    {
+    for (preset, herds) in [
+        ("sotho", &["3", "4", "4,3", "3,4", "5,3"][..]),
+        ("twelve-men", &["3", "4"]),
+        ("nine-men", &["3", "4"]),
+        ("tournament", &["4"]),
+        ("lasker", &["3"]),
+    ] {
         for cows in herds {
             let solved = deepest(&format!("{preset} --cows {cows}"), "--all");
             let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
@@ -119,5 +128,15 @@ fn positions_with_cows_in_hand() {
         assert!(!rows.is_empty());
         check_positions(&solved, &rows);
         check_positions(&solved.thinned_to(tempfile::tempdir().unwrap().path()), &rows);
+    }
+}
+
+#[test]
+fn positions_with_unequal_hands_or_early_moves() {
+    for rules in ["sotho --cows 5,3", "lasker --cows 4"] {
+        let solved = deepest(rules, "--all");
+        let rows = rows("placing.csv", solved.rules);
+        assert!(!rows.is_empty());
+        check_positions(&solved, &rows);
     }
 }

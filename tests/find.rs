@@ -161,7 +161,7 @@ fn a_ply_that_was_not_kept_names_the_nearest_that_were() {
     let folder = tempfile::tempdir().unwrap();
     let run =
         solved::whole_game("sotho --cows 4").thinned_to(folder.path()).run_line("find --hands 2,2");
-    run.assert_fails(3, "Nearest kept: --hands 3,3 and --hands 1,2");
+    run.assert_fails(3, "Nearest kept: --hands 3,3 and --hands 2,1");
     run.assert_fails(3, "--all --keep all");
 }
 
@@ -171,8 +171,8 @@ fn invalid_filters_name_their_cure() {
         ("--to-shot 9..3", "3..9"),
         ("--mover many", "a range such as"),
         ("--to-end 70000", "up to 65535"),
-        ("--hands 1,5", "differ by one at most"),
-        ("--hands 255,255", "12,12 at most"),
+        ("--hands 1,5", "and place in turn"),
+        ("--hands 255,255", "start with 12,12"),
         ("--hands 1,1 --zugzwang", "needs empty hands"),
         ("--hands 1,1 --deepest shot", "needs empty hands"),
         ("--seed 1", "--sample"),

@@ -133,7 +133,13 @@ fn following_best_wins_a_won_endgame() {
 #[test]
 fn following_best_wins_from_the_empty_board() {
     let mut rng = Rng::with_seed(3);
-    for rules in ["sotho --cows 4", "twelve-men --cows 3", "nine-men --cows 3"] {
+    for rules in [
+        "sotho --cows 4",
+        "twelve-men --cows 3",
+        "nine-men --cows 3",
+        "sotho --cows 3,4",
+        "lasker --cows 3",
+    ] {
         let tables = solved::whole_game(rules).tablebase();
         for defence in [Defence::Best, Defence::Random].repeat(20) {
             assert_best_wins(&tables, Position::start(*tables.rules()), defence, &mut rng);

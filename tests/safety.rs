@@ -155,9 +155,9 @@ fn a_depth_that_does_not_fit_is_refused_before_any_work() {
 #[test]
 fn rules_that_cannot_be_solved_write_nothing() {
     for (rules, range) in [
-        ("lasker", "--up-to=6"),
+        ("lasker --return-ban on", "--all"),
         ("sotho --return-ban on", "--up-to=6"),
-        ("sotho --cows 3,4", "--all"),
+        ("tournament --cows 3,4", "--all"),
     ] {
         let tables = Scratch::new(rules);
         for command in ["solve", "plan"] {

@@ -41,7 +41,10 @@ fn placing_plies_are_counted_whether_or_not_they_are_kept() {
 
 #[test]
 fn unequal_hands_list_only_the_materials_that_they_deal() {
-    let rows = data::rows_of_text(&csv(&solved::whole_game("sotho --cows 4"), &["--cows", "4,3"]));
+    let rows = data::rows_of_text(&csv(
+        &solved::whole_game("sotho --cows 4"),
+        &["--cows", "4,3", "--hands", "0,0"],
+    ));
     let materials: Vec<_> = rows.iter().map(|it| (it.text("mover"), it.text("opponent"))).collect();
     assert_eq!(materials, [("3", "3"), ("3", "4"), ("4", "3")]);
 }

@@ -40,7 +40,7 @@ pub(super) fn write_csv<Row: Serialize + Default>(
 
 /// The cells under "cows" and "in hand".
 pub(super) fn key_cells(Key { mover, opponent, mover_hand, opponent_hand }: Key) -> [String; 2] {
-    let hands = (mover_hand > 0).then(|| format!("{mover_hand},{opponent_hand}"));
+    let hands = (mover_hand + opponent_hand > 0).then(|| format!("{mover_hand},{opponent_hand}"));
     [format!("{mover} v {opponent}"), hands.unwrap_or_default()]
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::exit::Exit;
 use super::game_args::{GameArgs, one_of};
 use super::scope_args::{ScopeArgs, note_no_match, parse_span};
-use crate::game::{Outcome, Plies, Position, Value};
+use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::store::Folder;
 use crate::study::{Filter, OUTCOMES, Search, Span, Until};
 
@@ -79,7 +79,8 @@ struct MatchJson {
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
-        let (filter, db) = (self.filter()?, self.game.db_flag().map(PathBuf::as_path));
+        let (filter, db) =
+            (self.filter(folder.rules())?, self.game.db_flag().map(PathBuf::as_path));
         let parts = self.scope.parts(&[&folder], &filter.contents(), db)?;
         let mut search = Search::new(&folder, &parts, filter, self.format != Format::Text)?;
         if let Some(until) = self.deepest {
@@ -98,7 +99,7 @@ impl Find {
         Ok(Exit::Done)
     }
 
-    fn filter(&self) -> anyhow::Result<Filter> {
+    fn filter(&self, rules: &Rules) -> anyhow::Result<Filter> {
         let mut depths = [self.to_shot, self.to_end];
         if let Some(until) = self.deepest {
             depths[until as usize].get_or_insert_default();
@@ -107,7 +108,7 @@ impl Find {
             self.scope.need_empty_hands("--zugzwang")?;
         }
         if depths[Until::Shot as usize].is_some() {
-            self.scope.need_empty_hands("the depth to the next shot")?;
+            self.scope.need_plies_to_shot(rules)?;
         }
         Ok(Filter { outcome: self.outcome, depths, zugzwang: self.zugzwang })
     }

@@ -69,14 +69,14 @@ impl ShowPlan {
             opponent_hand: step.stage.opponent_hand,
             to_end: step.measure == Measure::End,
             done: step.is_done(),
-            positions: step.stage.positions(rules),
+            positions: step.positions(rules),
             seconds: step.seconds(rules, kernel, args.working_threads()),
             memory_bytes: step.memory(rules, args.threads()),
             disk_bytes: step
                 .writes
                 .iter()
-                .filter(|&&file| !file.is_scratch())
-                .map(|&file| step.file_bytes(rules, file))
+                .filter(|file| !file.content.is_scratch())
+                .map(|file| step.file_bytes(rules, file.content))
                 .sum(),
         };
         let disk = plan.disk(rules);
@@ -113,7 +113,7 @@ impl Summary {
         };
         line([&"stage", &"steps done", &"positions", &"time", &"memory", &"disk"])?;
         let hands = |step: &StepSummary| (step.mover_hand, step.opponent_hand);
-        for steps in self.steps.chunk_by(|a, b| hands(a) == hands(b) && a.mover_hand > 0) {
+        for steps in self.steps.chunk_by(|a, b| hands(a) == hands(b) && hands(a) != (0, 0)) {
             let what = match hands(&steps[0]) {
                 (0, 0) => format!("{} cows", steps[0].cows),
                 (mover, opponent) => format!("{mover},{opponent} in hand"),

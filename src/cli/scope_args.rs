@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::exit::{InvalidInput, MissingTable};
 use crate::game::Rules;
-use crate::index::Stage;
+use crate::index::Hands;
 use crate::notation::parse_hands;
 use crate::store::{Content, Folder};
 use crate::study::{Part, Scope, Span, absence, stored};
@@ -23,8 +23,8 @@ pub(super) struct ScopeArgs {
     /// At most N cows on the board
     #[arg(long, value_name = "N", help_heading = HEADING)]
     up_to: Option<u8>,
-    /// The cows in hand, in either order: they tell whose turn it is [default: 0,0]
-    #[arg(long, value_name = "W,B", help_heading = HEADING, value_parser = parse_hands)]
+    /// The cows in hand, of the player to move and of the opponent [default: 0,0]
+    #[arg(long, value_name = "M,O", help_heading = HEADING, value_parser = parse_hands)]
     hands: Option<[u8; 2]>,
 }
 
@@ -35,16 +35,38 @@ impl ScopeArgs {
         self.mover.or(self.opponent).is_none() && self.up_to.is_none() && self.hands.is_none()
     }
 
-    /// The cows in both hands together.
-    pub fn placements(&self) -> u8 {
-        self.hands.map_or(0, |[white, black]| white.saturating_add(black))
+    /// The hands chosen. Where only the other order can occur, they are taken in that.
+    pub fn hands(&self, rule_sets: &[Rules]) -> Result<Hands, InvalidInput> {
+        let [mover, opponent] = self.hands.unwrap_or_default();
+        let typed = Hands { mover, opponent };
+        let lacking = |hands| rule_sets.iter().find(|rules| !Hands::all(rules).contains(&hands));
+        match (lacking(typed), lacking(typed.turned())) {
+            (None, _) => Ok(typed),
+            (_, None) => Ok(typed.turned()),
+            (Some(rules), _) => {
+                let start = Hands::at_start(rules);
+                let order = if rules.options().early_moves { "" } else { ", and place in turn" };
+                Err(InvalidInput(format!(
+                    "no table has --hands {typed}: in {rules} the players start with {start}{order}. Give hands that can occur, such as {}",
+                    start.next()
+                )))
+            }
+        }
     }
 
     /// Refuses cows in hand, for a flag that means nothing with them.
     pub fn need_empty_hands(&self, flag: &str) -> Result<(), InvalidInput> {
-        match self.placements() {
-            0 => Ok(()),
+        match self.hands.unwrap_or_default() {
+            [0, 0] => Ok(()),
             _ => Err(InvalidInput(format!("{flag} needs empty hands: drop it, or drop --hands"))),
+        }
+    }
+
+    /// Refuses hands with which there is no `plies_to_shot`.
+    pub fn need_plies_to_shot(&self, rules: &Rules) -> Result<(), InvalidInput> {
+        match rules.options().early_moves {
+            true => Ok(()),
+            false => self.need_empty_hands("the depth to the next shot"),
         }
     }
 
@@ -88,21 +110,9 @@ impl ScopeArgs {
     }
 
     fn scope(&self, rule_sets: &[Rules]) -> Result<Scope, InvalidInput> {
-        let [white, black] = self.hands.unwrap_or_default();
-        if white.abs_diff(black) > 1 {
-            return Err(InvalidInput(format!(
-                "no table has --hands {white},{black}: players place in turn, so hands differ by one at most"
-            )));
-        }
-        let placements = self.placements();
-        if let Some(rules) = rule_sets.iter().find(|it| placements > Stage::most_placements(it)) {
-            let [most_white, most_black] = rules.options().cows;
-            return Err(InvalidInput(format!(
-                "--hands {white},{black} is more than {rules} deals: give {most_white},{most_black} at most"
-            )));
-        }
+        let hands = self.hands(rule_sets)?;
         let [mover, opponent] = [self.mover, self.opponent].map(Option::unwrap_or_default);
-        Ok(Scope { mover, opponent, up_to: self.up_to, placements })
+        Ok(Scope { mover, opponent, up_to: self.up_to, hands })
     }
 }
 

@@ -70,8 +70,9 @@ impl Solve {
     fn show_findings(&self, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
         let rules = folder.rules();
         let mut tallies = tallies(folder)?;
-        tallies
-            .retain(|tally| tally.mover_hand == 0 && tally.mover + tally.opponent <= DEFAULT_COWS);
+        tallies.retain(|tally| {
+            tally.key().stage().is_moving() && tally.mover + tally.opponent <= DEFAULT_COWS
+        });
         writeln!(out)?;
         write_table(rules, &tallies, out)?;
         // The longest win among the first rows of the smallest table makes a puzzle.

@@ -138,7 +138,7 @@ impl<'a> SolveProgress<'a> {
     fn finished(&self, step: &Step) {
         let mut tally = lock(&self.tally);
         let (positions, seconds) =
-            (step.stage.positions(self.rules()), tally.step_started.elapsed().as_secs_f64());
+            (step.positions(self.rules()), tally.step_started.elapsed().as_secs_f64());
         tally.steps_done += 1;
         tally.work_done += std::mem::take(&mut tally.work_of_step);
         tally.positions_done += positions;

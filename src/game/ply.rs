@@ -15,6 +15,13 @@ pub struct Ply {
     pub shot: Option<Point>,
 }
 
+impl Ply {
+    /// Whether it shoots or places, and so ends the count of `plies_to_shot`.
+    pub(crate) const fn is_irreversible(self) -> bool {
+        self.shot.is_some() || self.from.is_none()
+    }
+}
+
 impl fmt::Display for Ply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let from = self.from.map(|from| format!("{from}-")).unwrap_or_default();

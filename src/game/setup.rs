@@ -115,7 +115,7 @@ impl Setup {
         Ok(())
     }
 
-    fn fits_placing_order(&self, rules: &Rules) -> bool {
+    pub(crate) fn fits_placing_order(&self, rules: &Rules) -> bool {
         let [white, black] = rules.options().cows;
         let lead = u8::from(self.turn == Player::Black);
         let hands_after =

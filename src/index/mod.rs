@@ -6,15 +6,17 @@
 //! table, and a position's bit in its layer is `row << row_shift | colouring`.
 
 mod cell;
+mod hands;
 mod layer;
 mod rows;
 mod slots;
 mod stage;
 
 pub(crate) use cell::Cell;
+pub(crate) use hands::Hands;
 pub(crate) use layer::{Layer, Located, ROW_SHIFT_FLOOR};
 pub(crate) use slots::{SlotMap, Slots, SymmetryId, deposit, extract, members};
-pub(crate) use stage::{Material, Stage};
+pub(crate) use stage::{Material, Next, Stage};
 
 #[cfg(test)]
 mod tests;

@@ -3,12 +3,15 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::Layer;
-use crate::game::{FEWEST_COWS, Player, Position, PositionError, Rules, Setup};
+use arrayvec::ArrayVec;
+
+use super::{Hands, Layer};
+use crate::game::{FEWEST_COWS, Player, PointSet, Position, Rules, Setup};
 
 /// A layer and a pair of hands, seen from the player to move.
 ///
-/// Colours play no part: with equal hands at the start, the hands tell whose turn it is.
+/// Colours play no part, and nor do the hands at the start: every handicap shares the tables of its
+/// larger hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Stage {
     pub mover_hand: u8,
@@ -24,15 +27,25 @@ pub(crate) struct Material {
     pub opponent: u8,
 }
 
+/// The stages that one kind of ply leads to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Next {
+    pub quiet: Stage,
+    /// `None` where every shot ends the game.
+    pub shot: Option<Stage>,
+}
+
+impl Next {
+    fn new(rules: &Rules, quiet: Stage) -> Next {
+        let shot = quiet.cows.checked_sub(1).map(|cows| Stage { cows, ..quiet });
+        Next { quiet, shot: shot.filter(|shot| !shot.movers(rules).is_empty()) }
+    }
+}
+
 impl Stage {
     /// A stage with both hands empty.
     pub const fn moving(cows: u8) -> Stage {
-        Stage { mover_hand: 0, opponent_hand: 0, cows }
-    }
-
-    /// The stage with `placements` still to come, both players' together.
-    pub const fn placing(placements: u8, cows: u8) -> Stage {
-        Stage { mover_hand: placements.div_ceil(2), opponent_hand: placements / 2, cows }
+        Hands::EMPTY.with_cows(cows)
     }
 
     pub fn of(position: &Position) -> Stage {
@@ -43,17 +56,8 @@ impl Stage {
         }
     }
 
-    /// Every stage with `placements` to come that holds a position, by rising layer.
-    pub fn all_with(rules: &Rules, placements: u8) -> impl Iterator<Item = Stage> + use<> {
-        let rules = *rules;
-        let stages =
-            (0..=rules.board().points().len()).map(move |cows| Stage::placing(placements, cows));
-        stages.filter(move |stage| !stage.movers(&rules).is_empty())
-    }
-
-    /// The placements of a whole game.
-    pub fn most_placements(rules: &Rules) -> u8 {
-        rules.options().cows.iter().sum()
+    pub const fn hands(self) -> Hands {
+        Hands { mover: self.mover_hand, opponent: self.opponent_hand }
     }
 
     /// Whether a shot clock runs in some position of the stage.
@@ -63,20 +67,36 @@ impl Stage {
             && self.movers(rules).any(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows)
     }
 
-    pub const fn placements(self) -> u8 {
-        self.mover_hand + self.opponent_hand
-    }
-
     pub const fn is_moving(self) -> bool {
-        self.placements() == 0
+        self.hands().are_empty()
     }
 
-    /// The stage that a placement leads to, with or without a shot.
-    pub const fn after_placement(self, shoots: bool) -> Stage {
-        Stage {
-            mover_hand: self.opponent_hand,
-            opponent_hand: self.mover_hand - 1,
-            cows: self.cows + !shoots as u8,
+    /// Where a placement leads, if the mover has a cow in hand.
+    pub fn after_placement(self, rules: &Rules) -> Option<Next> {
+        (self.mover_hand > 0)
+            .then(|| Next::new(rules, self.hands().next().with_cows(self.cows + 1)))
+    }
+
+    /// Where a slide or flight leads, if the mover may make one.
+    pub fn after_move(self, rules: &Rules) -> Option<Next> {
+        let quiet = self.hands().turned().with_cows(self.cows);
+        self.hands().may_move(rules).then(|| Next::new(rules, quiet))
+    }
+
+    /// Every stage that a ply leads to.
+    pub fn successors(self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        let kinds = [self.after_placement(rules), self.after_move(rules)].into_iter().flatten();
+        kinds.flat_map(|next| next.shot.into_iter().chain([next.quiet]))
+    }
+
+    /// The stages that are solved together: this one, and any other that play can go round through.
+    pub fn cycle(self, rules: &Rules) -> ArrayVec<Stage, 2> {
+        let turned = self.hands().turned().with_cows(self.cows);
+        let has_two = turned != self && self.hands().can_repeat(rules);
+        if has_two {
+            [self.max(turned), self.min(turned)].into()
+        } else {
+            [self].into_iter().collect()
         }
     }
 
@@ -108,31 +128,38 @@ impl Stage {
         raw.div_ceil(rules.geometry().symmetries.len() as u64)
     }
 
+    /// Whether a valid position has this material. With unequal hands, a table holds others too.
+    pub fn deals(self, rules: &Rules, material: Material) -> bool {
+        Player::BOTH.into_iter().any(|turn| {
+            material.mover + self.mover_hand <= rules.cows(turn)
+                && material.opponent + self.opponent_hand <= rules.cows(!turn)
+                && self.setup(turn, [PointSet::EMPTY; 2]).fits_placing_order(rules)
+        })
+    }
+
     /// The position at `bit` of the stage's planes, or `None` where there is none.
     pub fn position_at(self, rules: &Rules, bit: u64) -> Option<Position> {
         let (mover, opponent) = self.layer(rules).cows_at(bit)?;
-        let position = |turn| -> Result<Position, PositionError> {
-            let mut setup = Setup::new(mover, opponent, turn);
-            setup.hands = [self.mover_hand, self.opponent_hand];
-            if turn == Player::Black {
-                setup.cows.reverse();
-                setup.hands.reverse();
-            }
-            Position::new(*rules, setup)
-        };
+        let position = |turn| Position::new(*rules, self.setup(turn, [mover, opponent])).ok();
         let is_stored = self.movers(rules).contains(&mover.len());
-        is_stored.then(|| position(Player::White).or_else(|_| position(Player::Black)).ok())?
+        is_stored.then(|| Player::BOTH.into_iter().find_map(position))?
+    }
+
+    fn setup(self, turn: Player, [mover, opponent]: [PointSet; 2]) -> Setup {
+        let mut setup = Setup::new(mover, opponent, turn);
+        setup.hands = [self.mover_hand, self.opponent_hand];
+        if turn == Player::Black {
+            setup.cows.reverse();
+            setup.hands.reverse();
+        }
+        setup
     }
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.cows, if self.cows == 1 { "cow" } else { "cows" })?;
-        if self.is_moving() {
-            Ok(())
-        } else {
-            write!(f, ", {},{} in hand", self.mover_hand, self.opponent_hand)
-        }
+        if self.is_moving() { Ok(()) } else { write!(f, ", {} in hand", self.hands()) }
     }
 }
 

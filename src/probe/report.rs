@@ -70,7 +70,7 @@ impl Tablebase {
             if let Some(after) = after.as_mut().filter(|after| after.outcome != Outcome::Draw) {
                 let reply = !after.outcome;
                 if to_shot {
-                    let rest = if ply.shot.is_some() {
+                    let rest = if ply.is_irreversible() {
                         Some(Plies(0))
                     } else {
                         self.plies_to_shot(&next, reply)?

@@ -9,7 +9,7 @@ use crate::store::{Content, TableError};
 pub(crate) const SEARCH_PLIES: u8 = 2;
 
 impl Tablebase {
-    /// Alpha-beta search of up to `plies` placements. An outcome outside the window is only a bound.
+    /// Alpha-beta search of up to `plies` plies. An outcome outside the window is only a bound.
     pub(super) fn search_outcome(
         &self,
         position: &Position,
@@ -92,17 +92,18 @@ impl Tablebase {
         Ok(rest.map(|rest| rest.and_one_more()))
     }
 
-    /// Whether one to `plies` placements can lead from `stage` to one that has such a table.
+    /// Whether one to `plies` plies can lead from `stage` to one that has such a table. Where play
+    /// can repeat, no search stands in for a table.
     pub(super) fn reaches(
         &self,
         content: Content,
         stage: Stage,
         plies: u8,
     ) -> Result<bool, TableError> {
-        if plies == 0 || stage.mover_hand == 0 {
+        if plies == 0 || stage.hands().can_repeat(self.rules()) {
             return Ok(false);
         }
-        for next in [false, true].map(|shoots| stage.after_placement(shoots)) {
+        for next in stage.successors(self.rules()) {
             if self.shelf.table(content.of(next))?.is_some()
                 || self.reaches(content, next, plies - 1)?
             {

@@ -81,7 +81,7 @@ fn sure_shots(rows: &Rows, lower: &LowerLayers, goal: Goal) -> Result<Plane, Sol
 
     // No reply that shoots may leave the shooter without such a ply.
     let left_without = without_quiet_ply(&shot_back, &mut Pre::of_slides(&shot_back), lower, goal)?;
-    let [by_shooting] = best_shots(&shot, 0, Some([left_without]))?;
+    let [by_shooting] = best_shots(&shot, Some([left_without]))?;
     replies.sweep(&by_shooting, Mills::Inside, ByGait::SLIDING).write(
         &mut sure,
         |_, sure, [pre, scope]| {
@@ -99,7 +99,7 @@ fn sure_shots(rows: &Rows, lower: &LowerLayers, goal: Goal) -> Result<Plane, Sol
         },
     );
     drop(left_without);
-    best_shots(rows, 0, Some([sure])).map(|[shots]| shots)
+    best_shots(rows, Some([sure])).map(|[shots]| shots)
 }
 
 /// The positions of a lower layer in which no quiet slide is known to reach `goal`.

@@ -7,31 +7,31 @@ use super::journal::Level;
 use super::planes::Outcomes;
 use super::rows::Rows;
 use crate::game::Plies;
-use crate::index::Stage;
 use crate::kernel::Plane;
 use crate::store::{Count, Score};
 
-pub(super) fn of_outcomes(rows: &Rows, stage: Stage, outcomes: &Outcomes) -> Vec<Count> {
+pub(super) fn of_outcomes(rows: &Rows, outcomes: &Outcomes) -> Vec<Count> {
     let wins = Census::of_plane(rows, &outcomes.not_won, u64::MAX);
     let losses = Census::of_plane(rows, &outcomes.lost, 0);
-    let count =
-        |movers| Count::new(stage, movers, wins.with_movers(movers), losses.with_movers(movers));
-    stage.movers(&rows.rules).map(count).collect()
+    let count = |movers| {
+        Count::new(rows.stage, movers, wins.with_movers(movers), losses.with_movers(movers))
+    };
+    rows.stage.movers(&rows.rules).map(count).collect()
 }
 
-pub(super) fn of_levels(rows: &Rows, stage: Stage, levels: &[Level]) -> Vec<Count> {
+pub(super) fn of_levels(rows: &Rows, levels: &[Level]) -> Vec<Count> {
     let count = |movers| {
-        let mut count = Count::new(stage, movers, 0, 0);
+        let mut count = Count::new(rows.stage, movers, 0, 0);
         levels.iter().for_each(|level| {
             count.add(level.outcome, level.depth, level.census.with_movers(movers))
         });
         count
     };
-    stage.movers(&rows.rules).map(count).collect()
+    rows.stage.movers(&rows.rules).map(count).collect()
 }
 
-pub(super) fn of_scores<S: Score>(rows: &Rows, stage: Stage, scores: &Plane) -> Vec<Count> {
-    let (movers, width) = (stage.movers(&rows.rules), 1 << (1 << S::CELL.shift()));
+pub(super) fn of_scores<S: Score>(rows: &Rows, scores: &Plane) -> Vec<Count> {
+    let (movers, width) = (rows.stage.movers(&rows.rules), 1 << (1 << S::CELL.shift()));
     // Each material's colourings in turn, which leaves out those that are no position.
     let colourings = |movers: u8| {
         (0..1_u32 << rows.cows()).filter(|bits| bits.count_ones() == u32::from(movers)).collect()
@@ -56,7 +56,7 @@ pub(super) fn of_scores<S: Score>(rows: &Rows, stage: Stage, scores: &Plane) -> 
         by_row.fold(|| vec![vec![[0; 4]; width]; colourings.len()], add_row).collect();
 
     let count = |(material, movers): (usize, u8)| {
-        let mut count = Count::new(stage, movers, 0, 0);
+        let mut count = Count::new(rows.stage, movers, 0, 0);
         for depth in (0..=S::LONGEST.0).map(Plies) {
             let outcome = depth.outcome_at_end();
             let counters =

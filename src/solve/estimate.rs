@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Plan, Step};
 use crate::game::{Board, FEWEST_COWS, Rules};
-use crate::index::{Layer, Stage};
+use crate::index::{Hands, Layer, Stage};
 use crate::kernel::{KernelName, Link};
 use crate::store::{Content, Measure, TableId};
 
@@ -29,18 +29,25 @@ struct Costs {
 const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
 
 impl Step {
-    fn costs(&self) -> Costs {
-        let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind() {
+    fn costs(&self, rules: &Rules) -> Costs {
+        let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind(rules) {
             (Measure::Outcomes, true) => (10.5, 20_000.0, 6.0, [0.7, 0.47], [1.0, 0.3]),
             (Measure::Outcomes, false) => (2.7, 4000.0, 6.0, [0.7, 0.47], [0.0; 2]),
             (Measure::End, true) => (45.0, 40_000.0, 21.0, [2.0, 3.5], [8.0, 14.0]),
             (Measure::End, false) => (16.0, 5000.0, 24.0, [2.5, 3.0], [0.0; 2]),
         };
+        // Early moves can bring a second stage, and a plane of scores for the placements.
+        let stages = self.stages(rules).len() as f64;
+        let memory_bits = match self.kind(rules) {
+            (Measure::End, true) if !self.stage.is_moving() => memory_bits + 3.0 + 5.0 * stages,
+            _ => memory_bits * stages,
+        };
+        let (per_bit, per_row) = (per_bit * stages, per_row * stages);
         Costs { per_bit, per_row, memory_bits, file_bits, journal_bits }
     }
 
     pub fn seconds(&self, rules: &Rules, kernel: KernelName, threads: usize) -> f64 {
-        let (layer, costs) = (self.stage.layer(rules), self.costs());
+        let (layer, costs) = (self.stage.layer(rules), self.costs(rules));
         let slowdown = match kernel {
             KernelName::Portable => 3.0,
             KernelName::Neon => 1.5,
@@ -61,31 +68,16 @@ impl Step {
                     row.max(f64::from(1 << layer.row_shift()) / 8.0),
                 )
             });
-        let moves = if self.stage.is_moving() { self.memory_for_moves(rules) } else { 0.0 };
-        let work = self.costs().memory_bits * plane + moves + self.memory_for_bans(rules);
+        let sweeps = self.stages(rules).into_iter().filter(|it| it.hands().can_repeat(rules));
+        let moves: f64 = sweeps.map(|stage| memory_for_moves(rules, stage)).sum();
+        let work = self.costs(rules).memory_bits * plane + moves + self.memory_for_bans(rules);
         (1.02 * work + BASE_MEMORY + threads as f64 * (MEMORY_PER_THREAD + 40.0 * row)) as u64
-    }
-
-    /// The links that the moving phase keeps, and the planes for flights.
-    fn memory_for_moves(&self, rules: &Rules) -> f64 {
-        let (geometry, layer) = (rules.geometry(), self.stage.layer(rules));
-        let links =
-            |layer: &Layer, each: f64| layer.rows() as f64 * each * size_of::<Link>() as f64;
-        let (cows, points) = (f64::from(layer.cows()), f64::from(geometry.points.len()));
-        let edge_ends: u8 =
-            geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
-        let slides =
-            links(layer, f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0));
-        let has_flights = rules.options().flying && self.stage.movers(rules).contains(&FEWEST_COWS);
-        let flights = layer.below().bits() as f64 / 4.0
-            + links(layer, cows)
-            + links(layer.below(), points - cows + 1.0);
-        slides + if has_flights { flights } else { 0.0 }
     }
 
     /// The outcomes of every lower layer, and twice as much where a clock runs.
     fn memory_for_bans(&self, rules: &Rules) -> f64 {
-        let lower = Stage::all_with(rules, 0)
+        let lower = Hands::EMPTY
+            .stages(rules)
             .filter(|lower| self.has_bans(rules) && lower.cows < self.stage.cows);
         let planes = |stage: Stage| if stage.has_clock(rules) { 4.0 } else { 2.0 };
         lower.map(|stage| planes(stage) * stage.layer(rules).bits() as f64 / 8.0).sum()
@@ -96,7 +88,7 @@ impl Step {
         let bits = match content {
             Content::Counts | Content::EndCounts => [0.0; 2],
             Content::PliesToShot => DEPTH_BITS,
-            _ => self.costs().file_bits,
+            _ => self.costs(rules).file_bits,
         };
         FILE_BYTES as u64 + self.bytes(rules, bits)
     }
@@ -112,6 +104,24 @@ impl Step {
         let along = 1.0 - 0.6_f64.powi(self.stage.cows.saturating_sub(10).into());
         ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64
     }
+}
+
+/// The links that a stage keeps for its sweeps, and the planes for flights.
+fn memory_for_moves(rules: &Rules, stage: Stage) -> f64 {
+    let (geometry, layer) = (rules.geometry(), stage.layer(rules));
+    let links = |layer: &Layer, each: f64| layer.rows() as f64 * each * size_of::<Link>() as f64;
+    let (cows, points) = (f64::from(layer.cows()), f64::from(geometry.points.len()));
+    let edge_ends: u8 = geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
+    let slides =
+        links(layer, f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0));
+    let flies = |cows| cows > 0 && cows + stage.mover_hand == FEWEST_COWS;
+    if !rules.options().flying || !stage.movers(rules).any(flies) {
+        return slides;
+    }
+    let flights = layer.below().bits() as f64 / 4.0
+        + links(layer, cows)
+        + links(layer.below(), points - cows + 1.0);
+    slides + flights
 }
 
 /// The bytes that a plan adds to the disk.
@@ -132,22 +142,24 @@ impl Plan {
     }
 
     pub fn disk(&self, rules: &Rules) -> DiskUse {
-        let last_readers: BTreeMap<TableId, Stage> = self
+        let last_readers: BTreeMap<TableId, (Measure, Stage)> = self
             .remaining()
-            .flat_map(|step| step.scratch_read(rules).map(|read| (read, step.stage)))
+            .flat_map(|step| {
+                step.scratch_read(rules).map(|read| (read, (step.measure, step.stage)))
+            })
             .collect();
         let (mut disk, mut scratch) = (DiskUse::default(), BTreeMap::new());
         for step in self.remaining() {
-            for &content in &step.writes {
-                if content.is_scratch() {
-                    scratch.insert(content.of(step.stage), step.file_bytes(rules, content));
+            for &id in &step.writes {
+                if id.content.is_scratch() {
+                    scratch.insert(id, step.file_bytes(rules, id.content));
                 } else {
-                    disk.kept += step.file_bytes(rules, content);
+                    disk.kept += step.file_bytes(rules, id.content);
                 }
             }
-            let journal = step.bytes(rules, step.costs().journal_bits);
+            let journal = step.bytes(rules, step.costs(rules).journal_bits);
             disk.peak = disk.peak.max(disk.kept + scratch.values().sum::<u64>() + journal);
-            scratch.retain(|table, _| last_readers.get(table) != Some(&step.stage));
+            scratch.retain(|table, _| last_readers.get(table) != Some(&(step.measure, step.stage)));
         }
         disk
     }

@@ -14,6 +14,8 @@ use crate::kernel::{Buffer, Gather, Kernel, Link, Mills, Plane, Target, Wiring};
 pub(super) enum Action {
     /// A cow slides to a neighbouring slot.
     Slide,
+    /// A cow goes to any empty slot. Repeated sweeps are faster with a lift and a drop.
+    Fly,
     /// A cow from the hand, or in flight, comes down: a cofactor of the layer above.
     Drop,
     /// A cow takes off: the layer below, with a variable inserted.
@@ -25,6 +27,8 @@ pub(super) enum Action {
 /// Where a cow comes from or goes to when it is not on the board: a slot past the board's last,
 /// which gives a dropped cow the variable after the row's own.
 const HAND: Slots = 1 << 31;
+/// From 12 cows to 13 empty points.
+const MOST_FLIGHTS: usize = 12 * 13;
 
 /// Makes the links of one action, a tile at a time.
 pub(super) struct Linker<'a> {
@@ -38,7 +42,7 @@ pub(super) struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub fn new(rows: &'a Rows, action: Action) -> Linker<'a> {
         let source = match action {
-            Action::Slide => rows.layer,
+            Action::Slide | Action::Fly => rows.layer,
             Action::Drop => Layer::of(rows.rules.board(), rows.cows() + 1),
             Action::Lift | Action::Shot => rows.layer.below(),
         };
@@ -63,10 +67,12 @@ impl<'a> Linker<'a> {
     #[inline(always)]
     fn link_row(&mut self, kernel: Kernel, target: usize, occupied: Slots) {
         let (board, empty) = (&self.rows.board, self.rows.board.empty(occupied));
-        let mut moves = ArrayVec::<(Slots, Slots), 40>::new();
+        let mut moves = ArrayVec::<(Slots, Slots), MOST_FLIGHTS>::new();
         match self.action {
             Action::Slide => moves
                 .extend(board.slides(occupied, empty).map(|ends| (ends & occupied, ends & empty))),
+            Action::Fly => members(occupied)
+                .for_each(|from| moves.extend(members(empty).map(|to| (1 << from, 1 << to)))),
             Action::Drop => moves.extend(members(empty).map(|to| (HAND, 1 << to))),
             Action::Lift | Action::Shot => {
                 moves.extend(members(occupied).map(|from| (1 << from, HAND)))
@@ -105,6 +111,9 @@ impl Links {
     pub fn new(rows: &Rows, action: Action) -> Links {
         let in_row = |&occupied: &Slots| match action {
             Action::Slide => rows.board.slides(occupied, rows.board.empty(occupied)).count(),
+            Action::Fly => {
+                usize::from(rows.cows()) * rows.board.empty(occupied).count_ones() as usize
+            }
             Action::Drop => rows.board.empty(occupied).count_ones() as usize,
             Action::Lift | Action::Shot => rows.cows().into(),
         };

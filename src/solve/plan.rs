@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use arrayvec::ArrayVec;
+
 use super::SolveError;
 use crate::game::Rules;
-use crate::index::{Layer, Stage};
+use crate::index::{Hands, Layer, Stage};
 use crate::probe::SEARCH_PLIES;
 use crate::store::{
     BOOK_PLIES, Content, Folder, Measure, Table, TableError, TableId, unsolvable,
@@ -46,13 +48,14 @@ pub(crate) struct Job {
     pub depth: Depth,
 }
 
-/// Solving one stage.
+/// Solving one stage, or the two of a cycle.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
+    /// The first of [`Step::stages`].
     pub stage: Stage,
     pub measure: Measure,
     /// The files that it has to write. A step that is done has none.
-    pub writes: Vec<Content>,
+    pub writes: Vec<TableId>,
 }
 
 /// Every step of a job, each after those that it reads.
@@ -90,10 +93,13 @@ impl Keep {
     }
 
     fn keeps(self, rules: &Rules, stage: Stage) -> bool {
-        let in_book = Stage::most_placements(rules) - stage.placements() <= BOOK_PLIES;
+        let hands = stage.hands();
+        let in_book = Hands::at_start(rules).total() - hands.total() <= BOOK_PLIES;
+        let is_searched =
+            !hands.can_repeat(rules) && !hands.plies_to_empty().is_multiple_of(SEARCH_PLIES + 1);
         match self {
-            Keep::Opening => in_book,
-            Keep::Some => in_book || stage.placements().is_multiple_of(SEARCH_PLIES + 1),
+            Keep::Opening => in_book || stage.is_moving(),
+            Keep::Some => in_book || !is_searched,
             Keep::All => true,
         }
     }
@@ -122,9 +128,10 @@ impl fmt::Display for Job {
 impl Job {
     /// Refuses rules that this job cannot be done for.
     pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
-        let placements = u8::from(matches!(self.range, Range::All(_)));
+        let is_whole = matches!(self.range, Range::All(_));
+        let hands = if is_whole { Hands::at_start(rules) } else { Hands::EMPTY };
         let without_end = unsolvable_to_the_end(rules).filter(|_| self.depth == Depth::End);
-        unsolvable(rules, placements)
+        unsolvable(rules, hands)
             .or(without_end)
             .map_or(Ok(()), |it| Err(SolveError::Unsolvable(it)))
     }
@@ -139,17 +146,19 @@ impl Job {
 
     /// Whether the finished job leaves this file.
     fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
-        match (content, self.range) {
-            (Content::Outcomes | Content::PliesToEnd, Range::All(keep)) => {
-                stage.is_moving() || keep.keeps(rules, stage)
-            }
-            (Content::Outcomes | Content::PliesToEnd, _) => true,
+        let is_kept = match self.range {
+            Range::All(keep) => keep.keeps(rules, stage),
+            _ => true,
+        };
+        match content {
+            Content::Outcomes | Content::PliesToEnd => is_kept,
             // Once a clock runs, an outcome hangs on its depth.
-            (Content::PliesToShot, _) => {
-                stage.is_moving() && self.depth >= Depth::Shot || stage.has_clock(rules)
+            Content::PliesToShot => {
+                is_kept && stage.hands().can_repeat(rules) && self.depth >= Depth::Shot
+                    || stage.has_clock(rules)
             }
-            (Content::Counts | Content::EndCounts, _) => !stage.is_moving(),
-            (Content::Scratch | Content::EndScratch, _) => false,
+            Content::Counts | Content::EndCounts => !stage.is_moving(),
+            Content::Scratch | Content::EndScratch => false,
         }
     }
 }
@@ -159,24 +168,19 @@ impl Step {
         self.writes.is_empty()
     }
 
-    /// The stage that a shot leads to, unless every shot ends the game.
-    pub fn after_shot(&self, rules: &Rules) -> Option<Stage> {
-        let stage = self.stage;
-        let next = if stage.is_moving() {
-            Stage::moving(stage.cows - 1)
-        } else {
-            stage.after_placement(true)
-        };
-        (!next.movers(rules).is_empty()).then_some(next)
+    pub fn stages(&self, rules: &Rules) -> ArrayVec<Stage, 2> {
+        self.stage.cycle(rules)
     }
 
-    /// The stage that a placement without a shot leads to.
-    pub fn after_quiet(&self) -> Option<Stage> {
-        (!self.stage.is_moving()).then(|| self.stage.after_placement(false))
+    pub fn positions(&self, rules: &Rules) -> u64 {
+        self.stages(rules).iter().map(|stage| stage.positions(rules)).sum()
     }
 
+    /// The other stages that its plies lead to.
     pub fn reads(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
-        self.after_shot(rules).into_iter().chain(self.after_quiet())
+        let (rules, own) = (*rules, self.stages(rules));
+        let successors = own.clone().into_iter().flat_map(move |stage| stage.successors(&rules));
+        successors.filter(move |stage| !own.contains(stage))
     }
 
     pub fn has_bans(&self, rules: &Rules) -> bool {
@@ -192,12 +196,17 @@ impl Step {
     /// The files that it reads where those stages are not kept.
     pub fn scratch_read(&self, rules: &Rules) -> impl Iterator<Item = TableId> + use<> {
         let scratch = self.measure.scratch();
-        self.reads(rules).map(move |stage| scratch.of(stage))
+        // Levels to the end start from the outcomes of the step's own stages.
+        let has_outcomes = self.kind(rules) == (Measure::End, true);
+        let own = self.stages(rules).into_iter().filter(move |_| has_outcomes);
+        let reads = self.reads(rules).map(move |stage| scratch.of(stage));
+        reads.chain(own.map(|stage| Content::Scratch.of(stage)))
     }
 
-    /// Steps of one kind need the same sorts of plane.
-    pub fn kind(&self) -> (Measure, bool) {
-        (self.measure, self.stage.is_moving())
+    /// Its measure, and whether it goes level by level. Steps of one kind need the same sorts of
+    /// plane.
+    pub fn kind(&self, rules: &Rules) -> (Measure, bool) {
+        (self.measure, self.stage.hands().can_repeat(rules))
     }
 }
 
@@ -219,33 +228,37 @@ impl Plan {
         job: Job,
         inspect: impl Fn(&Table) -> Result<(), TableError>,
     ) -> Result<Plan, SolveError> {
-        job.check(folder.rules())?;
+        let rules = folder.rules();
+        job.check(rules)?;
         let mut plan = Plan { steps: Vec::new(), damaged: Vec::new() };
-        let stages: Vec<Stage> = folder.stages().filter(|&stage| job.covers(stage)).collect();
+        let starts_a_step = |&stage: &Stage| job.covers(stage) && stage.cycle(rules)[0] == stage;
+        let stages: Vec<Stage> = folder.stages().filter(starts_a_step).collect();
         let measures = [(job.depth == Depth::End).then_some(Measure::End), Some(Measure::Outcomes)];
 
         // Backwards, since a stage that is not kept is solved only if a later step reads it.
+        let mut needed = BTreeSet::new();
         for measure in measures.into_iter().flatten() {
-            let mut needed = BTreeSet::new();
             for &stage in stages.iter().rev() {
                 let mut step = Step { stage, measure, writes: Vec::new() };
-                let mut is_readable = false;
-                for &content in measure.contents() {
-                    let found = plan.find(folder, content.of(stage), &inspect)?;
-                    let is_owed = match found {
-                        Found::Intact => false,
-                        Found::Damaged => !content.is_scratch(),
-                        Found::Nothing => job.leaves(folder.rules(), content.of(stage)),
-                    };
-                    is_readable |= (is_owed || found == Found::Intact)
-                        && [measure.kept(), measure.scratch()].contains(&content);
-                    step.writes.extend(is_owed.then_some(content));
-                }
-                if needed.contains(&stage) && !is_readable {
-                    step.writes.push(measure.scratch());
+                for stage in step.stages(rules) {
+                    let mut is_readable = false;
+                    for id in measure.contents().iter().map(|content| content.of(stage)) {
+                        let found = plan.find(folder, id, &inspect)?;
+                        let is_owed = match found {
+                            Found::Intact => false,
+                            Found::Damaged => !id.content.is_scratch(),
+                            Found::Nothing => job.leaves(rules, id),
+                        };
+                        is_readable |= (is_owed || found == Found::Intact)
+                            && [measure.kept(), measure.scratch()].contains(&id.content);
+                        step.writes.extend(is_owed.then_some(id));
+                    }
+                    let scratch = measure.scratch().of(stage);
+                    step.writes
+                        .extend((needed.contains(&scratch) && !is_readable).then_some(scratch));
                 }
                 if !step.is_done() {
-                    needed.extend(step.reads(folder.rules()));
+                    needed.extend(step.scratch_read(rules));
                 }
                 plan.steps.push(step);
             }

@@ -5,8 +5,6 @@ use super::links::{Action, Links, Reader};
 use super::marks::Marks;
 use super::rows::{Rows, Tile, update};
 use super::shots::Exceptions;
-use crate::game::FEWEST_COWS;
-use crate::index::Stage;
 use crate::kernel::{Buffer, Mills, Plane, Target};
 
 /// Something for the positions in which the mover slides, and for those in which the mover flies.
@@ -31,7 +29,7 @@ impl ByGait<bool> {
     }
 }
 
-/// The moves of one layer.
+/// The moves of one stage.
 pub(super) struct Pre<'a> {
     rows: &'a Rows,
     slides: Links,
@@ -51,7 +49,7 @@ struct Flights {
 
 impl<'a> Pre<'a> {
     pub fn new(rows: &'a Rows) -> Result<Pre<'a>, SolveError> {
-        let flights = rows.has_flyers().then(|| Flights::new(rows)).transpose()?;
+        let flights = rows.flyers().map(|_| Flights::new(rows)).transpose()?;
         Ok(Pre { rows, slides: Links::new(rows, Action::Slide), flights })
     }
 
@@ -77,7 +75,7 @@ impl<'a> Pre<'a> {
         if let Some(flights) = self.flights.as_mut().filter(|_| gaits.flying) {
             flights.count_drops(target, mills);
         }
-        let (rows, movers) = (self.rows, Stage::moving(self.rows.cows()).movers(&self.rows.rules));
+        let (rows, movers) = (self.rows, self.rows.stage.movers(&self.rows.rules));
         let flies = |cows: u8| rows.board.flies(cows.into());
         let in_scope = |cows| movers.contains(&cows) && gaits.include(rows, cows.into());
         Sweep {
@@ -89,7 +87,7 @@ impl<'a> Pre<'a> {
             mills,
             gaits,
             scope: rows.by_weight(in_scope),
-            flyers: rows.by_weight(|others| others + FEWEST_COWS == rows.cows()),
+            flyers: rows.flying_before_reversal(),
         }
     }
 }
@@ -107,7 +105,7 @@ impl Flights {
 
     fn count_drops(&mut self, target: &Plane, mills: Mills) {
         let Flights { below, drops, once, twice, .. } = self;
-        let state = || (Reader::new(below, Action::Drop), Exceptions::with_victim(below, 0));
+        let state = || (Reader::new(below, Action::Drop), Exceptions::with_victim(below));
         below.for_each_tile([once, twice], state, |(reader, with_victim), tile, [once, twice]| {
             once.fill(0);
             twice.fill(0);
@@ -132,7 +130,6 @@ pub(super) struct Sweep<'a> {
     gaits: ByGait<bool>,
     /// The colourings that the sweep is about. What it gives for the others is arbitrary.
     scope: Buffer,
-    /// The colourings with three 0 bits.
     flyers: Buffer,
 }
 
@@ -171,7 +168,7 @@ impl<'a> Sweep<'a> {
     fn workspace(&self) -> Workspace<'a> {
         let rows = self.rows;
         let (reader, with_victim) =
-            (Reader::new(rows, Action::Slide), Exceptions::with_victim(rows, 0));
+            (Reader::new(rows, Action::Slide), Exceptions::with_victim(rows));
         Workspace { reader, with_victim, reached: rows.tile_buffer(), flown: rows.tile_buffer() }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Job, Keep, Plan, Range, SolveError, Step};
-use crate::index::Stage;
+use crate::index::{Hands, Stage};
 use crate::store::{Folder, TableError};
 
 mod memory;
@@ -68,7 +68,7 @@ impl Room {
     /// Refuses a plan that does not fit, with the numbers and the largest range that would.
     pub fn admit(&self, folder: &Folder, job: Job, plan: &Plan) -> Result<(), SolveError> {
         let Some(shortfall) = self.shortfall(folder, plan) else { return Ok(()) };
-        let layers: Vec<Stage> = Stage::all_with(folder.rules(), 0).collect();
+        let layers: Vec<Stage> = Hands::EMPTY.stages(folder.rules()).collect();
         let whole = [Range::All(Keep::Some), Range::All(Keep::Opening)]
             .into_iter()
             .filter(|_| matches!(job.range, Range::All(_)));

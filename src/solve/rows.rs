@@ -1,4 +1,4 @@
-//! A layer's rows, and working through them in parallel.
+//! A stage's rows, and working through them in parallel.
 
 use std::ops::Range;
 
@@ -17,10 +17,11 @@ const LEAST_TILE_SHIFT: u8 = 17;
 /// Threads take them in *chunks* of at least 2²¹ positions.
 const LEAST_CHUNK_SHIFT: u8 = 21;
 
-/// What every pass over a layer needs.
+/// What every pass over a stage needs.
 pub(super) struct Rows {
     pub kernel: Kernel,
     pub rules: Rules,
+    pub stage: Stage,
     pub board: SlotBoard,
     pub layer: &'static Layer,
     pub occupied: Vec<Slots>,
@@ -70,14 +71,15 @@ impl Tile {
 }
 
 impl Rows {
-    pub fn new(kernel: Kernel, rules: &Rules, cows: u8, pools: &Pools) -> Rows {
-        let layer = Layer::of(rules.board(), cows);
+    pub fn new(kernel: Kernel, rules: &Rules, stage: Stage, pools: &Pools) -> Rows {
+        let layer = stage.layer(rules);
         let occupied: Vec<Slots> = layer.all_occupied().collect();
         let images = occupied.iter().map(|&slots| layer.images_of_row(slots) as u8).collect();
         Rows {
             kernel,
             rules: *rules,
-            board: SlotBoard::new(rules),
+            stage,
+            board: SlotBoard::new(rules, stage.hands()),
             layer,
             occupied,
             images,
@@ -88,7 +90,8 @@ impl Rows {
 
     /// The same for another layer.
     pub fn with_cows(&self, cows: u8) -> Rows {
-        Rows { cell: self.cell, ..Rows::new(self.kernel, &self.rules, cows, &self.pools) }
+        let stage = Stage { cows, ..self.stage };
+        Rows { cell: self.cell, ..Rows::new(self.kernel, &self.rules, stage, &self.pools) }
     }
 
     /// The same with other cells. A chunk has the same positions in both.
@@ -96,9 +99,16 @@ impl Rows {
         Rows { cell, ..self.with_cows(self.cows()) }
     }
 
-    /// Whether a player flies in some position of the layer, with both hands empty.
-    pub fn has_flyers(&self) -> bool {
-        Stage::moving(self.cows()).movers(&self.rules).any(|cows| self.board.flies(cows.into()))
+    /// With how many cows on the board the mover flies, if that happens in the stage.
+    pub fn flyers(&self) -> Option<u8> {
+        self.board.flyers.filter(|cows| self.stage.movers(&self.rules).contains(cows))
+    }
+
+    /// A tile of the colourings in which the mover flies, before the row is reversed.
+    pub fn flying_before_reversal(&self) -> Buffer {
+        self.by_weight(|others| {
+            self.board.flyers.is_some_and(|flyers| flyers + others == self.cows())
+        })
     }
 
     /// A row takes `1 << row_shift` bits.

@@ -60,20 +60,21 @@ impl Solver<'_> {
     }
 
     fn carry_out(&self, plan: &Plan, room: Room) -> Result<(), SolveError> {
-        let remaining: Vec<&Step> = plan.remaining().collect();
+        let (rules, remaining) = (self.folder.rules(), plan.remaining().collect::<Vec<_>>());
         let mut to_come = &remaining[..];
-        self.remove_scratch(
-            plan.steps.iter().map(|step| step.measure.scratch().of(step.stage)),
-            to_come,
-        )?;
+        let scratch_of = |step: &Step| {
+            let scratch = step.measure.scratch();
+            step.stages(rules).into_iter().map(move |stage| scratch.of(stage))
+        };
+        self.remove_scratch(plan.steps.iter().flat_map(scratch_of), to_come)?;
         // Each kind of step needs other planes, so each starts with no memory held.
-        for steps in remaining.chunk_by(|a, b| a.kind() == b.kind()) {
+        for steps in remaining.chunk_by(|a, b| a.kind(rules) == b.kind(rules)) {
             let mut stepper = Stepper::new(self, room, steps);
             for step in steps {
                 (self.watch)(Event::Started(step));
                 stepper.take(step)?;
                 to_come = &to_come[1..];
-                self.remove_scratch(step.scratch_read(self.folder.rules()), to_come)?;
+                self.remove_scratch(step.scratch_read(rules), to_come)?;
                 (self.watch)(Event::Finished(step));
             }
         }

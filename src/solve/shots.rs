@@ -4,7 +4,6 @@
 
 use super::SolveError;
 use super::links::{Action, Linker, Reader};
-
 use super::rows::{Rows, Tile};
 use crate::game::FEWEST_COWS;
 use crate::index::Slots;
@@ -14,21 +13,24 @@ use crate::kernel::{Buffer, Kernel, Mills, Plane, Target, truth};
 /// layer. A shot that ends the game reaches every set, and the highest score.
 pub(super) fn best_shots<const N: usize>(
     rows: &Rows,
-    victim_hand: u8,
     mut below: Option<[Plane; N]>,
 ) -> Result<[Plane; N], SolveError> {
+    // No ply leads to an empty board, so these planes are never read.
+    if rows.cows() == 0 {
+        return rows.planes();
+    }
     if rows.cows() <= rows.layer.below().row_shift() {
         let rows_below =
             below.iter_mut().flatten().flat_map(|plane| plane.chunks_mut(rows.row_words()));
         rows_below.for_each(|row| truth::fill_padding(row, rows.cows() - 1 + rows.cell.shift()));
     }
     let (mut shots, last_cows) =
-        (rows.planes()?, rows.by_weight(|cows| cows + victim_hand == FEWEST_COWS));
+        (rows.planes()?, rows.by_weight(|cows| cows + rows.stage.opponent_hand == FEWEST_COWS));
     let state = || {
         (
             Linker::new(rows, Action::Shot),
             Reader::new(rows, Action::Shot),
-            Exceptions::protecting(rows, victim_hand),
+            Exceptions::protecting(rows),
         )
     };
 
@@ -55,19 +57,20 @@ pub(super) struct Exceptions<'a> {
 
 impl<'a> Exceptions<'a> {
     /// Where a mill has a cow to shoot. Elsewhere a ply that closes one is as quiet as any other.
-    pub fn with_victim(rows: &'a Rows, victim_hand: u8) -> Exceptions<'a> {
-        Exceptions::new(rows, victim_hand, false)
+    pub fn with_victim(rows: &'a Rows) -> Exceptions<'a> {
+        Exceptions::new(rows, false)
     }
 
     /// Where a cow's mill protects it.
-    fn protecting(rows: &'a Rows, victim_hand: u8) -> Exceptions<'a> {
-        Exceptions::new(rows, victim_hand, true)
+    fn protecting(rows: &'a Rows) -> Exceptions<'a> {
+        Exceptions::new(rows, true)
     }
 
-    fn new(rows: &'a Rows, hand: u8, exposed: bool) -> Exceptions<'a> {
-        let possible = u32::from(FEWEST_COWS.saturating_sub(hand))..=rows.cows().into();
+    fn new(rows: &'a Rows, exposed: bool) -> Exceptions<'a> {
+        let fewest = FEWEST_COWS.saturating_sub(rows.stage.opponent_hand);
+        let possible = u32::from(fewest)..=rows.cows().into();
         let herds = possible
-            .filter(|&cows| rows.board.exposed(cows, hand) == exposed)
+            .filter(|&cows| rows.board.exposed(cows) == exposed)
             .map(|cows| 1 << cows)
             .sum();
         let mut table = rows.tile_buffer();

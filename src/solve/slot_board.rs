@@ -1,7 +1,7 @@
-//! The rules of movement and of mills, in slots.
+//! The rules of movement and of mills, in slots, for the player to move.
 
 use crate::game::{AllInMills, FEWEST_COWS, Point, PointSet, Rules};
-use crate::index::{SlotMap, Slots, members};
+use crate::index::{Hands, SlotMap, Slots, members};
 
 /// Pads a list of sets to a length that vectorises. No set of cows includes it.
 const NEVER: Slots = Slots::MAX;
@@ -16,11 +16,13 @@ pub(super) struct SlotBoard {
     /// For each mill through a slot, its two other slots.
     partners: [[Slots; 8]; 32],
     all_in_mills: AllInMills,
-    flying: bool,
+    opponent_hand: u8,
+    /// With how many cows on the board the mover flies.
+    pub flyers: Option<u8>,
 }
 
 impl SlotBoard {
-    pub fn new(rules: &Rules) -> SlotBoard {
+    pub fn new(rules: &Rules, hands: Hands) -> SlotBoard {
         let (geometry, map) = (rules.geometry(), SlotMap::of(rules.board()));
         let mut board = SlotBoard {
             all: map.all(),
@@ -29,7 +31,9 @@ impl SlotBoard {
             mills: [NEVER; 24],
             partners: [[NEVER; 8]; 32],
             all_in_mills: rules.options().all_in_mills,
-            flying: rules.options().flying,
+            opponent_hand: hands.opponent,
+            flyers: (rules.options().flying && hands.mover < FEWEST_COWS)
+                .then(|| FEWEST_COWS - hands.mover),
         };
         for (kept, &mill) in board.mills.iter_mut().zip(&geometry.mills) {
             *kept = map.slots(mill);
@@ -80,10 +84,10 @@ impl SlotBoard {
         self.all & !occupied
     }
 
-    /// Whether a player with an empty hand and this many cows flies.
+    /// Whether the mover flies with this many cows on the board.
     #[inline(always)]
     pub fn flies(&self, cows: u32) -> bool {
-        self.flying && cows == u32::from(FEWEST_COWS)
+        self.flyers == Some(cows as u8)
     }
 
     /// The pairs among `cows` that make a mill with `slot`, a set of one.
@@ -111,16 +115,16 @@ impl SlotBoard {
         self.mills.iter().fold(0, |all, &mill| all | if mill & !cows == 0 { mill } else { 0 })
     }
 
-    /// Whether a player with `cows` on the board, all in mills, and `hand` more can be shot.
+    /// Whether an opponent with `cows` on the board, all in mills, can be shot.
     #[inline(always)]
-    pub fn exposed(&self, cows: u32, hand: u8) -> bool {
-        cows > 0 && self.all_in_mills.exposes(cows as u8 + hand)
+    pub fn exposed(&self, cows: u32) -> bool {
+        cows > 0 && self.all_in_mills.exposes(cows as u8 + self.opponent_hand)
     }
 
-    /// Whether a mill can shoot one of `cows`, whose owner has an empty hand.
+    /// Whether a mill can shoot one of the opponent's `cows`.
     #[inline(always)]
     pub fn has_victim(&self, cows: Slots) -> bool {
-        self.exposed(cows.count_ones(), 0) || self.in_mills(cows) != cows
+        self.exposed(cows.count_ones()) || self.in_mills(cows) != cows
     }
 }
 

@@ -10,6 +10,7 @@ use super::journal::{Journal, Level};
 use super::marks::{Marks, SharedMarks, list_bits};
 use super::pre::ByGait;
 use super::rows::{Rows, Tile};
+use crate::game::FEWEST_COWS;
 use crate::index::members;
 use crate::kernel::Plane;
 use crate::store::TableError;
@@ -207,7 +208,8 @@ pub(super) fn unmark_escaping(
 /// Visits each flight that shoots: its position's offset in `tile`, and the bit that it leads to
 /// before the shot.
 pub(super) fn visit_shooting_flights(rows: &Rows, tile: &Tile, mut visit: impl FnMut(usize, u64)) {
-    if !rows.has_flyers() {
+    // Fewer flyers, with the rest in hand, cannot make a mill.
+    if rows.flyers() != Some(FEWEST_COWS) {
         return;
     }
     let mut flights = Vec::new();

@@ -1,15 +1,15 @@
-//! One step: read its inputs, solve its stage, and write its files.
+//! One step: read its inputs, solve its stages, and write its files.
 
 use std::io::ErrorKind;
 
 use super::bans::LowerLayers;
 use super::journal::Journal;
-use super::moving::{to_end, to_shot};
+use super::moving::{Exits, to_end, to_shot};
 use super::planes::Outcomes;
 use super::rows::{Pools, Rows};
 use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};
-use crate::game::{Outcome, Plies};
-use crate::index::{Cell, Layer, Stage};
+use crate::game::{Outcome, Plies, Rules};
+use crate::index::{Cell, Layer, Next, Stage};
 use crate::kernel::Plane;
 use crate::store::{Content, Count, Measure, Score, Table, TableError, TableId, TableWriter};
 
@@ -48,7 +48,10 @@ impl<'a> Stepper<'a> {
 
     pub fn take(&mut self, step: &Step) -> Result<(), SolveError> {
         if step.measure == Measure::Outcomes {
-            return self.outcomes(step);
+            return match self.single_pass(step.stage) {
+                Some(next) => self.outcomes_in_a_pass(step, next),
+                None => self.outcomes_by_levels(step),
+            };
         }
         if self.pools.cell == Cell::Byte
             && self.longest_read(step)? > self.longest_in_bytes.0.into()
@@ -62,79 +65,115 @@ impl<'a> Stepper<'a> {
         self.scores::<u16>(step)
     }
 
-    fn outcomes(&mut self, step: &Step) -> Result<(), SolveError> {
-        let (rows, stage) = (self.rows(step.stage), step.stage);
-        let held = self.held_outcomes.take();
-        let after_shot = self.after_shot(step, held, |stage| self.load_outcomes(stage))?;
-
-        if let Some(next) = step.after_quiet() {
-            let after_quiet = self.load_outcomes(next)?;
-            let outcomes = placing::outcomes(&rows, stage, after_shot, &after_quiet)?;
-            self.held_outcomes = Some((next, after_quiet));
-            let counts = counts::of_outcomes(&rows, stage, &outcomes);
-            return self
-                .save(step, &counts, |writer| tables::write_outcomes(writer, &rows, &outcomes));
+    fn scores<S: Score>(&mut self, step: &Step) -> Result<(), SolveError> {
+        match self.single_pass(step.stage) {
+            Some(next) => self.scores_in_a_pass::<S>(step, next),
+            None => self.scores_by_levels::<S>(step),
         }
+    }
 
-        self.load_layers_below(stage)?;
-        let journal = Journal::create(self.solver.folder.path())?;
-        let (outcomes, depths) =
-            to_shot::solve(&rows, after_shot, &self.lower, &journal, |depth| self.report(depth))?;
-        let counts = counts::of_levels(&rows, stage, &depths.levels);
-        let totals: Vec<Count> = counts.iter().map(Count::without_depths).collect();
-        self.save(step, &totals, |writer| tables::write_outcomes(writer, &rows, &outcomes))?;
-        self.write(step, Content::PliesToShot, &counts, |writer| {
-            tables::write_depths(writer, &rows, &journal, &depths)
-        })?;
-        self.held_outcomes = Some((stage, outcomes));
+    /// Where the plies of a stage lead, if play cannot return to it.
+    fn single_pass(&self, stage: Stage) -> Option<Next> {
+        let next = stage.after_placement(self.rules()).or(stage.after_move(self.rules()));
+        next.filter(|_| !stage.hands().can_repeat(self.rules()))
+    }
+
+    fn outcomes_in_a_pass(&mut self, step: &Step, next: Next) -> Result<(), SolveError> {
+        let rows = self.rows(step.stage);
+        let after_shot = reuse(self.held_outcomes.take(), next.shot, |it| self.load_outcomes(it))?;
+        let after_quiet = self.load_outcomes(next.quiet)?;
+        let outcomes = placing::outcomes(&rows, after_shot, &after_quiet)?;
+        self.held_outcomes = Some((next.quiet, after_quiet));
+        let counts = counts::of_outcomes(&rows, &outcomes);
+        self.save(step, &rows, &counts, |writer| tables::write_outcomes(writer, &rows, &outcomes))
+    }
+
+    fn scores_in_a_pass<S: Score>(&mut self, step: &Step, next: Next) -> Result<(), SolveError> {
+        let rows = self.rows(step.stage).in_cells(S::CELL);
+        let after_shot = reuse(self.held_scores.take(), next.shot, |it| self.load_scores::<S>(it))?;
+        let after_quiet = self.load_scores::<S>(next.quiet)?;
+        let scores = placing::scores(&rows, after_shot, &after_quiet, S::one_ply_earlier)?;
+        self.held_scores = Some((next.quiet, after_quiet));
+        let counts = counts::of_scores::<S>(&rows, &scores);
+        self.save(step, &rows, &counts, |writer| tables::write_scores::<S>(writer, &rows, &scores))
+    }
+
+    fn outcomes_by_levels(&mut self, step: &Step) -> Result<(), SolveError> {
+        self.load_layers_below(step)?;
+        let (stages, journal) = (self.cycle(step), Journal::create(self.solver.folder.path())?);
+        let mut held = self.held_outcomes.take();
+        let exits = |rows: &Rows| {
+            let place = |shot, quiet: &Outcomes| placing::outcomes(rows, shot, quiet);
+            self.exits(rows.stage, held.take(), |stage| self.load_outcomes(stage), place)
+        };
+        let solved = to_shot::solve(&stages, exits, &self.lower, &journal, |it| self.report(it))?;
+
+        for (rows, (outcomes, depths)) in stages.iter().zip(solved) {
+            let counts = counts::of_levels(rows, &depths.levels);
+            let totals: Vec<Count> = counts.iter().map(Count::without_depths).collect();
+            self.save(step, rows, &totals, |writer| {
+                tables::write_outcomes(writer, rows, &outcomes)
+            })?;
+            self.write(step, Content::PliesToShot.of(rows.stage), &counts, |writer| {
+                tables::write_depths(writer, rows, &journal, &depths)
+            })?;
+            self.held_outcomes = Some((rows.stage, outcomes));
+        }
         Ok(())
     }
 
-    fn scores<S: Score>(&mut self, step: &Step) -> Result<(), SolveError> {
-        let (rows, stage) = (self.rows(step.stage), step.stage);
-        let held = self.held_scores.take();
-        let after_shot = self.after_shot(step, held, |stage| self.load_scores::<S>(stage))?;
+    fn scores_by_levels<S: Score>(&self, step: &Step) -> Result<(), SolveError> {
+        let (stages, journal) = (self.cycle(step), Journal::create(self.solver.folder.path())?);
+        let inputs = |rows: &Rows| {
+            let place = |shot, quiet: &Plane| {
+                placing::scores(&rows.in_cells(S::CELL), shot, quiet, |best: S| best)
+            };
+            let exits =
+                self.exits(rows.stage, None, |stage| self.load_scores::<S>(stage), place)?;
+            Ok((self.load_outcomes(rows.stage)?, exits))
+        };
+        let solved = to_end::solve::<S>(&stages, inputs, &journal, |depth| self.report(depth))?;
 
-        if let Some(next) = step.after_quiet() {
-            let (rows, after_quiet) = (rows.in_cells(S::CELL), self.load_scores::<S>(next)?);
-            let scores = placing::scores::<S>(&rows, stage, after_shot, &after_quiet)?;
-            self.held_scores = Some((next, after_quiet));
-            let counts = counts::of_scores::<S>(&rows, stage, &scores);
-            return self
-                .save(step, &counts, |writer| tables::write_scores::<S>(writer, &rows, &scores));
+        for (rows, levels) in stages.iter().zip(solved) {
+            let counts = counts::of_levels(rows, &levels);
+            self.save(step, rows, &counts, |writer| match levels.len() > u8::LONGEST.0.into() {
+                false => tables::write_levels::<u8>(writer, rows, &journal, &levels),
+                true => tables::write_levels::<u16>(writer, rows, &journal, &levels),
+            })?;
         }
+        Ok(())
+    }
 
-        let (journal, outcomes) =
-            (Journal::create(self.solver.folder.path())?, self.load_outcomes(stage)?);
-        let levels =
-            to_end::solve::<S>(&rows, outcomes, after_shot, &journal, |depth| self.report(depth))?;
-        let counts = counts::of_levels(&rows, stage, &levels);
-        self.save(step, &counts, |writer| match levels.len() > u8::LONGEST.0.into() {
-            false => tables::write_levels::<u8>(writer, &rows, &journal, &levels),
-            true => tables::write_levels::<u16>(writer, &rows, &journal, &levels),
-        })
+    /// `place` values the placements from the stages after a shot and after none.
+    fn exits<T>(
+        &self,
+        stage: Stage,
+        held: Option<(Stage, T)>,
+        load: impl Fn(Stage) -> Result<T, SolveError>,
+        place: impl Fn(Option<T>, &T) -> Result<T, SolveError>,
+    ) -> Result<Exits<T>, SolveError> {
+        // The placements need all the memory.
+        let held = held.filter(|_| stage.mover_hand == 0);
+        let value = |next: Next| place(next.shot.map(&load).transpose()?, &load(next.quiet)?);
+        let placements = stage.after_placement(self.rules()).map(value).transpose()?;
+        let shot = stage.after_move(self.rules()).and_then(|next| next.shot);
+        Ok(Exits { placements, after_shot: reuse(held, shot, load)? })
+    }
+
+    fn rules(&self) -> &Rules {
+        self.solver.folder.rules()
     }
 
     fn rows(&self, stage: Stage) -> Rows {
-        Rows::new(self.solver.kernel, self.solver.folder.rules(), stage.cows, &self.pools)
+        Rows::new(self.solver.kernel, self.rules(), stage, &self.pools)
+    }
+
+    fn cycle(&self, step: &Step) -> Vec<Rows> {
+        step.stages(self.rules()).into_iter().map(|stage| self.rows(stage)).collect()
     }
 
     fn report(&self, depth: Plies) {
         (self.solver.watch)(Event::Level(depth));
-    }
-
-    /// The values of the stage that a shot leads to, which may be `held` already.
-    fn after_shot<T>(
-        &self,
-        step: &Step,
-        held: Option<(Stage, T)>,
-        load: impl Fn(Stage) -> Result<T, SolveError>,
-    ) -> Result<Option<T>, SolveError> {
-        let stage = step.after_shot(self.solver.folder.rules());
-        match held.filter(|(held, _)| Some(*held) == stage) {
-            Some((_, values)) => Ok(Some(values)),
-            None => stage.map(load).transpose(),
-        }
     }
 
     fn load_outcomes(&self, stage: Stage) -> Result<Outcomes, SolveError> {
@@ -142,15 +181,15 @@ impl<'a> Stepper<'a> {
     }
 
     /// Only the return ban needs them.
-    fn load_layers_below(&mut self, stage: Stage) -> Result<(), SolveError> {
+    fn load_layers_below(&mut self, step: &Step) -> Result<(), SolveError> {
         let (folder, rules) = (self.solver.folder, self.solver.folder.rules());
-        while rules.options().return_ban && self.lower.next_cows() < stage.cows {
+        while step.has_bans(rules) && self.lower.next_cows() < step.stage.cows {
             let below = Stage::moving(self.lower.next_cows());
             let depths = Content::PliesToShot.of(below);
             let depths = below.has_clock(rules).then(|| self.found(depths, folder.open(depths)));
             // Planes of its own size, where the step's pool would give it those of the largest.
             let pools = Pools::new(below.layer(rules).bits(), Cell::Byte);
-            let rows = Rows::new(self.solver.kernel, rules, below.cows, &pools);
+            let rows = Rows::new(self.solver.kernel, rules, below, &pools);
             let outcomes = self.open(Measure::Outcomes, below)?;
             self.lower.push(rows, &outcomes, depths.transpose()?.as_ref())?;
         }
@@ -165,7 +204,7 @@ impl<'a> Stepper<'a> {
     }
 
     fn longest_read(&self, step: &Step) -> Result<usize, TableError> {
-        step.reads(self.solver.folder.rules()).try_fold(0, |longest, stage| {
+        step.reads(self.rules()).try_fold(0, |longest, stage| {
             let table = self.open(Measure::End, stage)?;
             let counts = table.description().counts.iter();
             let depths = counts.flat_map(|count| {
@@ -191,32 +230,45 @@ impl<'a> Stepper<'a> {
         table?.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))
     }
 
-    /// Writes the step's values, to keep or as scratch. The counts come last, and so mark it done.
+    /// Writes a stage's values, to keep or as scratch. The counts come last, and so mark it done.
     fn save(
         &self,
         step: &Step,
+        rows: &Rows,
         counts: &[Count],
         blocks: impl Fn(&mut TableWriter) -> Result<(), TableError>,
     ) -> Result<(), SolveError> {
-        self.write(step, step.measure.kept(), counts, &blocks)?;
-        self.write(step, step.measure.scratch(), counts, &blocks)?;
-        self.write(step, step.measure.counts(), counts, |_| Ok(()))
+        self.write(step, step.measure.kept().of(rows.stage), counts, &blocks)?;
+        self.write(step, step.measure.scratch().of(rows.stage), counts, &blocks)?;
+        self.write(step, step.measure.counts().of(rows.stage), counts, |_| Ok(()))
     }
 
     /// Writes one file, if the step owes it.
     fn write(
         &self,
         step: &Step,
-        content: Content,
+        id: TableId,
         counts: &[Count],
         blocks: impl Fn(&mut TableWriter) -> Result<(), TableError>,
     ) -> Result<(), SolveError> {
-        if step.writes.contains(&content) {
-            let mut writer = TableWriter::create(self.solver.folder, content.of(step.stage))?;
+        if step.writes.contains(&id) {
+            let mut writer = TableWriter::create(self.solver.folder, id)?;
             blocks(&mut writer)?;
             let digest = writer.digest();
             writer.finish(digest, counts.to_vec())?;
         }
         Ok(())
+    }
+}
+
+/// The values of the `wanted` stage, which may be `held` already.
+fn reuse<T>(
+    held: Option<(Stage, T)>,
+    wanted: Option<Stage>,
+    load: impl Fn(Stage) -> Result<T, SolveError>,
+) -> Result<Option<T>, SolveError> {
+    match held.filter(|(held, _)| Some(*held) == wanted) {
+        Some((_, values)) => Ok(Some(values)),
+        None => wanted.map(load).transpose(),
     }
 }

@@ -1,4 +1,5 @@
-//! The positions that are lost before any other: the mover is blocked, or can only shoot and lose.
+//! The positions that are lost before any other: the mover is blocked, or can only lose by a
+//! shot or a placement.
 
 use arrayvec::ArrayVec;
 
@@ -7,25 +8,27 @@ use super::marks::Marks;
 use super::rows::Rows;
 use super::shots::Exceptions;
 use crate::game::FullBoard;
-use crate::index::{Slots, Stage, members};
+use crate::index::{Slots, members};
 use crate::kernel::{Plane, truth};
 
 /// Which plies a stuck position lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lacking {
     AnyPly,
+    /// A slide or flight that shoots nothing.
     QuietPly,
 }
 
 /// Marks the positions in `wanted` that lack such a ply. A flyer always has a quiet one.
 pub(super) fn mark_stuck(rows: &Rows, lacking: Lacking, wanted: &Plane, marks: &mut Marks) {
     let is_full = rows.cows() == rows.rules.board().points().len();
-    if is_full && rows.rules.options().full_board == FullBoard::Draw {
+    let is_drawn = is_full && rows.rules.options().full_board == FullBoard::Draw;
+    if is_drawn || lacking == Lacking::AnyPly && rows.stage.mover_hand > 0 {
         return;
     }
-    let movers = Stage::moving(rows.cows()).movers(&rows.rules);
+    let movers = rows.stage.movers(&rows.rules);
     let sliders = rows.by_weight(|cows| movers.contains(&cows) && !rows.board.flies(cows.into()));
-    let state = || Exceptions::with_victim(rows, 0);
+    let state = || Exceptions::with_victim(rows);
     marks.add_by_tile(rows, state, |with_victim, tile, marks| {
         rows.kernel.enter(
             #[inline(always)]
@@ -81,7 +84,9 @@ fn visit_stuck(
     }
 
     // No free cow may be the mover's, which leaves few words.
-    let (free, last_word) = (rows.kernel.extract(free, occupied), (1 << (rows.cows() - 6)) - 1);
+    let free = rows.kernel.extract(free, occupied);
+    let last_word = (1 << rows.cows().saturating_sub(6)) - 1;
+    let padding = 64 - (1 << rows.cows().min(6));
     let free_within = members(free % 64).fold(0, |any, cow| any | truth::word(cow));
     let mut index = 0;
     loop {
@@ -89,7 +94,8 @@ fn visit_stuck(
         let mut stuck = !free_within;
         for (cow, pairs) in &closing {
             let closes = pairs.iter().fold(0, |any, &[a, b]| any | movers(a) & movers(b));
-            stuck &= !movers(*cow) | closes & with_victim[last_word - index].reverse_bits();
+            stuck &=
+                !movers(*cow) | closes & with_victim[last_word - index].reverse_bits() >> padding;
         }
         visit(index, stuck);
         index = truth::next_within(index, last_word & !(free as usize >> 6));

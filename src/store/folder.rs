@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Measure, Table, TableError, TableId, book, unsolvable};
 use crate::game::{CentreMills, FullBoard, Rules};
-use crate::index::Stage;
+use crate::index::{Hands, Stage};
 
 /// The folder of one rule set, inside a database folder. It need not exist.
 #[derive(Clone, Debug)]
@@ -58,9 +58,8 @@ impl Folder {
     /// Every stage that these rules can have a table for, in the order of solving.
     pub fn stages(&self) -> impl Iterator<Item = Stage> + use<> {
         let rules = self.rules;
-        (0..=Stage::most_placements(&rules))
-            .filter(move |&placements| unsolvable(&rules, placements).is_none())
-            .flat_map(move |placements| Stage::all_with(&rules, placements))
+        let solvable = move |&hands: &Hands| unsolvable(&rules, hands).is_none();
+        Hands::all(&rules).into_iter().filter(solvable).flat_map(move |hands| hands.stages(&rules))
     }
 
     /// Opens a table and checks its header, or gives `None` if there is no such file.
@@ -76,8 +75,7 @@ impl Folder {
     }
 
     fn can_hold(&self, stage: Stage) -> bool {
-        unsolvable(&self.rules, stage.placements()).is_none()
-            && !stage.movers(&self.rules).is_empty()
+        unsolvable(&self.rules, stage.hands()).is_none() && !stage.movers(&self.rules).is_empty()
     }
 
     /// The number of blocks in a table.

@@ -1,6 +1,7 @@
 //! The rules that no table can be made for.
 
 use crate::game::{AllInMills, Rules};
+use crate::index::Hands;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Unsolvable {
@@ -8,21 +9,20 @@ pub(crate) struct Unsolvable {
     pub cure: &'static str,
 }
 
-/// Why no table can hold the positions with `placements` to come under these rules, if none can.
-pub(crate) fn unsolvable(rules: &Rules, placements: u8) -> Option<Unsolvable> {
+/// Why no table can hold the positions with these hands under these rules, if none can.
+pub(crate) fn unsolvable(rules: &Rules, hands: Hands) -> Option<Unsolvable> {
     let options = rules.options();
-    let has_unequal_hands = options.cows[0] != options.cows[1];
-    let (cause, cure) = if options.early_moves {
-        ("early moves cannot be solved yet", "use --early-moves off")
-    } else if options.return_ban && options.all_in_mills != AllInMills::Any {
+    let (cause, cure) = if !options.return_ban {
+        return None;
+    } else if options.all_in_mills != AllInMills::Any {
         (
             "the return ban cannot be solved where a mill may shoot nothing, since bans could then follow each other without end",
             "use --all-in-mills any, or --return-ban off",
         )
-    } else if placements > 0 && has_unequal_hands {
+    } else if !hands.are_empty() && (options.early_moves || options.cows[0] != options.cows[1]) {
         (
-            "the placing phase with unequal hands cannot be solved yet",
-            "give both players the same --cows, or keep to positions with empty hands (solve --phase moving)",
+            "the return ban cannot be solved with unequal hands or early moves, since the solver follows a ban only once both hands are empty",
+            "use --return-ban off, or keep to positions with empty hands (solve --phase moving)",
         )
     } else {
         return None;

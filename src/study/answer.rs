@@ -50,7 +50,7 @@ impl Answer {
         let lacks_depth = |value: Value| {
             value.outcome != Outcome::Draw && value.plies_to_shot.or(value.plies_to_end).is_none()
         };
-        let can_repeat = Stage::of(&self.position).is_moving();
+        let can_repeat = Stage::of(&self.position).hands().can_repeat(self.position.rules());
         (can_repeat && self.report.value.is_some_and(lacks_depth)).then_some(OUTCOME_ONLY)
     }
 }

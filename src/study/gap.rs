@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::game::Position;
-use crate::index::Stage;
+use crate::index::{Hands, Stage};
 use crate::store::{Folder, Unsolvable, unsolvable, with_db};
 
 /// As far as a bare `solve` goes.
@@ -36,11 +36,11 @@ impl Gap {
 
     /// The last of those first few endgames.
     pub fn first_solve(folder: &Folder) -> Stage {
-        Stage::moving(Stage::most_placements(folder.rules()).min(FIRST_SOLVE_COWS))
+        Stage::moving(Hands::at_start(folder.rules()).total().min(FIRST_SOLVE_COWS))
     }
 
     pub fn of_stage(folder: &Folder, stage: Stage) -> Gap {
-        match unsolvable(folder.rules(), stage.placements()) {
+        match unsolvable(folder.rules(), stage.hands()) {
             Some(part) => Gap::Unsolvable(part),
             None => Gap::Unsolved { stage, command: folder.solve_command(stage) },
         }

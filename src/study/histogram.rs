@@ -1,6 +1,5 @@
 //! How many positions have each depth, as recorded while solving.
 
-use super::scope::is_dealt;
 use super::{Key, Until, counts_of};
 use crate::store::{Folder, TableError};
 
@@ -16,10 +15,10 @@ pub(crate) struct Histogram {
 pub(crate) fn histograms(folder: &Folder, until: Until) -> Result<Vec<Histogram>, TableError> {
     let mut histograms = Vec::new();
     for stage in folder.stages() {
-        let content = counts_of(until.content(), stage.placements());
+        let content = counts_of(until.content(), stage.hands());
         let Some(table) = folder.open(content.of(stage))? else { continue };
         let counts = table.description().counts.iter();
-        for count in counts.filter(|count| is_dealt(count.material(), folder.rules())) {
+        for count in counts.filter(|count| stage.deals(folder.rules(), count.material())) {
             let sides = [&count.wins_by_depth, &count.losses_by_depth];
             let bar = |depth| sides.map(|side| side.get(depth).copied().unwrap_or(0));
             let bars = (0..sides[0].len().max(sides[1].len())).map(bar).collect();

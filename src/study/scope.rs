@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::game::Rules;
-use crate::index::{Material, Stage};
+use crate::index::{Hands, Material, Stage};
 
 /// The ends of a range, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,15 +26,14 @@ impl Span {
     }
 }
 
-/// Materials of one ply of the placing phase, or with empty hands.
+/// Materials with one pair of hands.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
     pub mover: Span,
     pub opponent: Span,
     /// The most cows on the board.
     pub up_to: Option<u8>,
-    /// The cows in both hands together.
-    pub placements: u8,
+    pub hands: Hands,
 }
 
 /// The materials of one stage that are in a scope.
@@ -51,20 +50,20 @@ impl Scope {
         let part = |stage: Stage| {
             let is_in_all = |material: Material| {
                 let has = |rules| stage.movers(rules).contains(&material.mover);
-                rule_sets.iter().all(|rules| has(rules) && is_dealt(material, rules))
+                rule_sets.iter().all(|rules| has(rules) && stage.deals(rules, material))
             };
             let materials = stage.materials(&rule_sets[0]);
             let wanted = materials.filter(|&it| self.contains(it) && is_in_all(it));
             Part { stage, movers: wanted.map(|material| material.mover).collect() }
         };
-        let parts = Stage::all_with(&rule_sets[0], self.placements).map(part);
+        let parts = self.hands.stages(&rule_sets[0]).map(part);
         parts.filter(|part| !part.movers.is_empty()).collect()
     }
 
     /// Whether the scope names no largest endgame, and so means those that are solved.
     pub fn is_open(&self) -> bool {
         let has_end = self.up_to.is_some() || self.mover.most.and(self.opponent.most).is_some();
-        self.placements == 0 && !has_end
+        self.hands.are_empty() && !has_end
     }
 
     fn contains(&self, Material { mover, opponent }: Material) -> bool {
@@ -96,12 +95,7 @@ impl Key {
     }
 
     pub const fn stage(self) -> Stage {
-        Stage::placing(self.mover_hand + self.opponent_hand, self.mover + self.opponent)
+        let Key { mover, opponent, mover_hand, opponent_hand } = self;
+        Stage { mover_hand, opponent_hand, cows: mover + opponent }
     }
-}
-
-/// Unequal hands share the tables of the larger hand, which hold materials that they never deal.
-pub(super) fn is_dealt(Material { mover, opponent }: Material, rules: &Rules) -> bool {
-    let [white, black] = rules.options().cows;
-    mover.min(opponent) <= white.min(black)
 }

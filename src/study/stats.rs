@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::burnside::{Classes, counts_up_to_symmetry};
-use super::scope::is_dealt;
 use super::{Key, counts_of, stored};
 use crate::game::{Outcome, Rules};
 use crate::index::Stage;
@@ -38,11 +37,11 @@ pub(crate) fn tallies(folder: &Folder) -> Result<Vec<Tally>, TableError> {
     let (mut tallies, classes) = (Vec::new(), Classes::new(folder.rules()));
     for stage in folder.stages() {
         let [counted, to_end] =
-            [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(it, stage.placements()));
+            [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(it, stage.hands()));
         let Some(outcomes) = folder.open(counted.of(stage))? else { continue };
         let depths = [folder.open(Content::PliesToShot.of(stage))?, folder.open(to_end.of(stage))?];
         for (at, count) in outcomes.description().counts.iter().enumerate() {
-            if is_dealt(count.material(), folder.rules()) {
+            if stage.deals(folder.rules(), count.material()) {
                 let depths =
                     depths.each_ref().map(|table| table.as_ref()?.description().counts.get(at));
                 tallies.push(Tally::new(folder.rules(), &classes, stage, count, depths));

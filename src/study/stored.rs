@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Gap;
-use crate::index::Stage;
+use crate::index::Hands;
 use crate::store::{
     Content, Folder, Measure, Table, TableError, TableId, Unsolvable, unsolvable_to_the_end,
     with_db,
@@ -44,10 +44,10 @@ impl Until {
 }
 
 /// The file that holds the counts of `content`: a placing ply leaves them behind, kept or not.
-pub(crate) const fn counts_of(content: Content, placements: u8) -> Content {
+pub(crate) const fn counts_of(content: Content, hands: Hands) -> Content {
     match content {
-        Content::Outcomes if placements > 0 => Content::Counts,
-        Content::PliesToEnd if placements > 0 => Content::EndCounts,
+        Content::Outcomes if !hands.are_empty() => Content::Counts,
+        Content::PliesToEnd if !hands.are_empty() => Content::EndCounts,
         _ => content,
     }
 }
@@ -70,9 +70,9 @@ pub(crate) fn absence(
     id: TableId,
     db: Option<&Path>,
 ) -> Result<String, TableError> {
-    let (gap, placements) = (Gap::of_stage(folder, id.stage), id.stage.placements());
+    let (gap, hands) = (Gap::of_stage(folder, id.stage), id.stage.hands());
     let Some(mut command) = gap.command(None) else { return Ok(gap.advice(db)) };
-    let may_be_dropped = placements > 0 && !id.content.is_counts();
+    let may_be_dropped = !hands.are_empty() && !id.content.is_counts();
     if may_be_dropped {
         command += " --keep all";
     }
@@ -83,35 +83,35 @@ pub(crate) fn absence(
         command += " --depth end";
     }
     let command = with_db(&command, db);
-    if !may_be_dropped || folder.open(counts_of(id.content, placements).of(id.stage))?.is_none() {
+    let has_no_counts = id.content == Content::PliesToShot;
+    if !may_be_dropped
+        || has_no_counts
+        || folder.open(counts_of(id.content, hands).of(id.stage))?.is_none()
+    {
         return Ok(format!("a table is missing. To make it, run: {command}"));
     }
-    let earlier = placements + 1..=Stage::most_placements(folder.rules());
+    let all = Hands::all(folder.rules());
+    let is_other = |other: &&Hands| **other != hands;
     let nearest = [
-        first_kept(folder, id.content, earlier)?,
-        first_kept(folder, id.content, (0..placements).rev())?,
+        first_kept(folder, id.content, all.iter().skip_while(is_other).skip(1))?,
+        first_kept(folder, id.content, all.iter().rev().skip_while(is_other).skip(1))?,
     ];
-    let nearest: Vec<String> = nearest.into_iter().flatten().map(hands_flag).collect();
+    let nearest: Vec<String> = nearest.iter().flatten().map(|it| format!("--hands {it}")).collect();
     Ok(format!(
-        "the ply with {} was solved but not kept. Nearest kept: {}. To keep every ply, run: {command}",
-        hands_flag(placements),
+        "the ply with --hands {hands} was solved but not kept. Nearest kept: {}. To keep every ply, run: {command}",
         if nearest.is_empty() { "none".to_owned() } else { nearest.join(" and ") }
     ))
 }
 
-fn first_kept(
+fn first_kept<'a>(
     folder: &Folder,
     content: Content,
-    plies: impl Iterator<Item = u8>,
-) -> Result<Option<u8>, TableError> {
-    for stage in plies.filter_map(|ply| Stage::all_with(folder.rules(), ply).next()) {
+    plies: impl Iterator<Item = &'a Hands>,
+) -> Result<Option<Hands>, TableError> {
+    for stage in plies.filter_map(|hands| hands.stages(folder.rules()).next()) {
         if stored(folder, content.of(stage))?.is_some() {
-            return Ok(Some(stage.placements()));
+            return Ok(Some(stage.hands()));
         }
     }
     Ok(None)
-}
-
-fn hands_flag(placements: u8) -> String {
-    format!("--hands {},{}", placements / 2, placements.div_ceil(2))
 }

@@ -1,6 +1,6 @@
 use super::{Coverage, check_values};
 use crate::game::{Position, Preset, Rules};
-use crate::index::Stage;
+use crate::index::{Hands, Stage};
 use crate::probe::{Source, Tablebase};
 
 /// Each game, and its plies.
@@ -16,9 +16,8 @@ fn each_ply_of_the_book_agrees_with_the_next() {
     for (preset, plies) in IN_THE_BOOK {
         let rules = Rules::from(preset);
         let book = without_tables(rules);
-        for placed in 0..plies {
-            let stages: Vec<Stage> =
-                Stage::all_with(&rules, Stage::most_placements(&rules) - placed).collect();
+        for hands in Hands::all(&rules).into_iter().rev().take(plies.into()) {
+            let stages: Vec<Stage> = hands.stages(&rules).collect();
             let sample = Coverage::Sample { positions: 100_000, each_ply: 0, seed: 1 };
             for share in sample.shares(&rules, &stages) {
                 let checked = check_values(&book, &share, &|_| {}).unwrap();

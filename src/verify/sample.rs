@@ -49,7 +49,7 @@ impl Coverage {
         };
         let mut shares: Vec<Share> = stages.iter().map(least).collect();
         spread(positions, &mut shares);
-        let plies = shares.chunk_by_mut(|a, b| a.stage.placements() == b.stage.placements());
+        let plies = shares.chunk_by_mut(|a, b| a.stage.hands() == b.stage.hands());
         plies.filter(|ply| !ply[0].stage.is_moving()).for_each(|ply| spread(each_ply, ply));
         shares
     }

@@ -8,7 +8,8 @@ use crate::store::{Content, Folder, TableError};
 /// The best outcome of any ply, or `None` if that hangs on a missing table.
 ///
 /// If `stored` has the right outcome, each of its depths is worked out too: the winner's least or
-/// the loser's greatest. A ply counts 1 more than its successor, but a shot is 1 ply to the shot.
+/// the loser's greatest. A ply counts 1 more than its successor, but a shot or a placement
+/// ends the count to the shot.
 pub(super) fn implied(
     tables: &Tablebase,
     position: &Position,
@@ -30,7 +31,7 @@ pub(super) fn implied(
         let counts = wanted.map(|wanted| wanted && outcome == stored.outcome);
         for measure in (0..2).filter(|&measure| counts[measure]) {
             let rest = match measure {
-                0 if ply.shot.is_some() => Some(Plies(0)),
+                0 if ply.is_irreversible() => Some(Plies(0)),
                 0 => tables.plies_to_shot(&next, reply)?,
                 _ => tables.plies_to_end(&next, reply)?,
             };
@@ -52,10 +53,11 @@ pub(super) fn implied(
 /// Whether the next ply was solved and then dropped whole, as `--keep opening` does. What that
 /// leaves unchecked is no sign of a missing table.
 pub(crate) fn ends_the_opening(folder: &Folder, stage: Stage) -> Result<bool, TableError> {
-    if stage.placements() < 2 {
+    let hands = stage.hands().next();
+    if hands.are_empty() {
         return Ok(false);
     }
-    for next in Stage::all_with(folder.rules(), stage.placements() - 1) {
+    for next in hands.stages(folder.rules()) {
         let has = |content: Content| folder.open(content.of(next)).map(|table| table.is_some());
         if has(Content::Outcomes)? || !has(Content::Counts)? {
             return Ok(false);

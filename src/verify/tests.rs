@@ -6,7 +6,7 @@ use super::numbering::Numbering;
 use super::sweep::Fault;
 use super::*;
 use crate::game::{Outcome, Plies, Position, Preset, RuleOptions, Rules, Value};
-use crate::index::Stage;
+use crate::index::{Hands, Stage};
 use crate::kernel::Kernel;
 use crate::probe::Tablebase;
 use crate::solve::{Depth, Job, Keep, Range, Solver};
@@ -83,7 +83,7 @@ impl Game {
     }
 
     fn remove_ply(&self, placements: u8) {
-        for stage in Stage::all_with(self.folder.rules(), placements) {
+        for stage in in_turn(placements).stages(self.folder.rules()) {
             fs::remove_file(self.folder.path_of(Content::Outcomes.of(stage))).unwrap();
         }
     }
@@ -104,6 +104,11 @@ impl Game {
 
 fn others(outcome: Outcome) -> impl Iterator<Item = Outcome> {
     [Outcome::Win, Outcome::Draw, Outcome::Loss].into_iter().filter(move |&other| other != outcome)
+}
+
+/// The hands of a game that started with equal ones.
+fn in_turn(placements: u8) -> Hands {
+    Hands { mover: placements.div_ceil(2), opponent: placements / 2 }
 }
 
 #[test]
@@ -144,7 +149,7 @@ fn one_wrong_depth_is_found() {
 
 #[test]
 fn the_first_wrong_outcome_of_a_placing_ply_is_named_through_plies_that_are_not_kept() {
-    let (game, stage) = (Game::solve(), Stage::placing(3, 3));
+    let (game, stage) = (Game::solve(), in_turn(3).with_cows(3));
     let positions = game.positions(stage);
     game.remove_ply(2);
     game.remove_ply(1);
@@ -162,7 +167,7 @@ fn the_first_wrong_outcome_of_a_placing_ply_is_named_through_plies_that_are_not_
 
 #[test]
 fn positions_whose_successors_are_gone_do_not_pass() {
-    let (game, stage) = (Game::solve(), Stage::placing(5, 1));
+    let (game, stage) = (Game::solve(), in_turn(5).with_cows(1));
     assert!(!ends_the_opening(&game.folder, stage).unwrap());
     (1..5).for_each(|placements| game.remove_ply(placements));
     let unchecked = game.positions(stage).len() as u64;
@@ -188,7 +193,7 @@ fn a_digest_is_taken_from_the_values_and_not_on_trust() {
 #[test]
 fn the_numbering_lists_exactly_the_bits_that_hold_a_position() {
     let rules = Rules::from(Preset::NineMen);
-    for stage in [Stage::placing(18, 0), Stage::placing(13, 4), Stage::moving(6)] {
+    for stage in [in_turn(18).with_cows(0), in_turn(13).with_cows(4), Stage::moving(6)] {
         let holds_position = |&bit: &u64| stage.position_at(&rules, bit).is_some();
         let bits: Vec<u64> = (0..stage.layer(&rules).bits()).filter(holds_position).collect();
         let numbering = Numbering::new(&rules, stage);
@@ -203,7 +208,7 @@ fn the_numbering_lists_exactly_the_bits_that_hold_a_position() {
 #[test]
 fn a_sample_has_its_size_reaches_every_table_and_repeats_no_position() {
     let rules = Rules::default();
-    let stages: Vec<Stage> = (0..=24).flat_map(|ply| Stage::all_with(&rules, ply)).collect();
+    let stages: Vec<Stage> = (0..=24).flat_map(|ply| in_turn(ply).stages(&rules)).collect();
     let sample = |each_ply, seed| {
         Coverage::Sample { positions: 1_000_000, each_ply, seed }.shares(&rules, &stages)
     };
@@ -218,7 +223,7 @@ fn a_sample_has_its_size_reaches_every_table_and_repeats_no_position() {
     assert!(first_run(1) == first_run(1) && first_run(1) != first_run(2));
 
     let shares = sample(500_000, 1);
-    for ply in shares.chunk_by(|a, b| a.stage.placements() == b.stage.placements()).skip(1) {
+    for ply in shares.chunk_by(|a, b| a.stage.hands() == b.stage.hands()).skip(1) {
         let stored: u64 = ply.iter().map(|share| share.out_of).sum();
         assert!(ply.iter().map(|share| share.positions).sum::<u64>() >= stored.min(500_000));
     }

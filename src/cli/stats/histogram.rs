@@ -41,7 +41,7 @@ impl Stats {
         out: &mut impl Write,
     ) -> anyhow::Result<Exit> {
         if until == Until::Shot {
-            self.scope.need_empty_hands("the depth to the next shot")?;
+            self.scope.need_plies_to_shot(folder.rules())?;
         }
         let (rules, mut histograms) = (folder.rules(), histograms(folder, until)?);
         if self.is_narrowed() {

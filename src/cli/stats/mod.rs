@@ -108,7 +108,7 @@ impl Stats {
         folder: &Folder,
         content: Content,
     ) -> anyhow::Result<()> {
-        let counts = counts_of(content, self.scope.placements());
+        let counts = counts_of(content, self.scope.hands(&[*folder.rules()])?);
         let parts = self.scope.parts(&[folder], &[counts], self.db())?;
         rows.retain(|row| parts.iter().any(|part| part.contains(key(row))));
         Ok(())
@@ -126,7 +126,7 @@ fn subtitle(rules: &Rules, keys: &[Key]) -> String {
         ),
     };
     match (first.mover_hand, first.opponent_hand) {
-        (0, _) => format!("{rules}; empty hands; {cows}"),
+        (0, 0) => format!("{rules}; empty hands; {cows}"),
         (mover, opponent) => format!("{rules}; {mover},{opponent} in hand; {cows}"),
     }
 }

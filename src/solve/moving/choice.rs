@@ -1,6 +1,6 @@
 //! Choosing between a sweep and going one position at a time. Only speed depends on it.
 
-use crate::game::{FEWEST_COWS, Outcome};
+use crate::game::Outcome;
 use crate::solve::journal::Level;
 use crate::solve::pre::{ByGait, Pre};
 use crate::solve::rows::Rows;
@@ -26,16 +26,12 @@ impl Methods {
         frontier: &Level,
         entering: Option<&Level>,
     ) -> Methods {
-        let split = |level: &Level, flyer_movers: u8| {
-            let flying = if rows.board.flies(FEWEST_COWS.into()) {
-                level.census.with_movers(flyer_movers)
-            } else {
-                0
-            };
+        let split = |level: &Level, flyer_movers: Option<u8>| {
+            let flying = flyer_movers.map_or(0, |movers| level.census.with_movers(movers));
             ByGait { sliding: (level.census.total() - flying) as f64, flying: flying as f64 }
         };
-        let arrived = split(frontier, rows.cows() - FEWEST_COWS);
-        let waiting = entering.map(|level| split(level, FEWEST_COWS)).unwrap_or_default();
+        let arrived = split(frontier, rows.flyers().map(|flyers| rows.cows() - flyers));
+        let waiting = entering.map(|level| split(level, rows.flyers())).unwrap_or_default();
         let each = if frontier.outcome == Outcome::Win { PER_WIN } else { PER_NEIGHBOURHOOD };
         let costs = ByGait {
             sliding: arrived.sliding * each.sliding + waiting.sliding * PER_NEIGHBOURHOOD.sliding,

@@ -1,34 +1,36 @@
-//! The level at which each position's best shot enters the count to the end.
+//! The level at which each position's best exit enters the count to the end.
 
 use rayon::prelude::*;
 
-use super::Retrograde;
+use super::{Exits, Side};
 use crate::game::{Outcome, Plies};
 use crate::index::members;
 use crate::kernel::{Buffer, Mills, Plane, Target};
+use crate::solve::SolveError;
 use crate::solve::census::Census;
 use crate::solve::journal::{Journal, Level, List};
 use crate::solve::links::{Action, Linker, Reader};
 use crate::solve::planes::Outcomes;
 use crate::solve::rows::{Rows, Tile};
-use crate::solve::shots::Exceptions;
+use crate::solve::shots::{Exceptions, best_shots};
 use crate::solve::sparse::visit_shooting_flights;
 use crate::store::{Score, TableError};
 
-/// For each depth, the won positions whose best shot wins in so many plies, or the lost positions
-/// whose best shot loses in so many.
+/// For each depth, the won positions whose best exit wins in so many plies, or the lost positions
+/// whose best exit loses in so many.
+#[derive(Default)]
 pub(super) struct Entering(Vec<Level>);
 
 impl Entering {
-    /// `shots` scores the best shot in each position after a mill. Also gives the lost positions
-    /// that have no shot to wait for.
+    /// Also gives the lost positions that have no exit to wait for.
     pub fn list<S: Score>(
         rows: &Rows,
-        scored: &Rows,
-        shots: Plane,
+        Exits { after_shot, placements }: Exits<Plane>,
         outcomes: Outcomes,
         journal: &Journal,
-    ) -> Result<(Entering, Plane), TableError> {
+    ) -> Result<(Entering, Plane), SolveError> {
+        let scored = &rows.in_cells(S::CELL);
+        let [shots] = best_shots(scored, after_shot.map(|scores| [scores]))?;
         let Outcomes { mut lost, not_won } = outcomes;
         let chunks =
             lost.par_chunks_mut(rows.chunk_words()).zip(not_won.par_chunks(rows.chunk_words()));
@@ -38,7 +40,7 @@ impl Entering {
             |(scorer, by_depth, bytes), (chunk, (lost, not_won))| {
                 let mut first_word = 0;
                 for tile in scored.tiles_of(chunk) {
-                    let scores = scorer.best_shots::<S>(&tile);
+                    let scores = scorer.best_exits::<S>(&tile, placements.as_ref());
                     let words = first_word..first_word + scores.len() / 64;
                     rows.kernel.enter(
                         #[inline(always)]
@@ -86,7 +88,7 @@ impl Entering {
     }
 }
 
-/// Lists the positions whose outcome their best shot keeps, and takes them out of `lost`.
+/// Lists the positions whose outcome their best exit keeps, and takes them out of `lost`.
 #[inline(always)]
 fn sort_by_depth<S: Score>(
     scores: &[S],
@@ -111,7 +113,7 @@ fn sort_by_depth<S: Score>(
     }
 }
 
-/// One thread's means of scoring each position's best shot.
+/// One thread's means of scoring each position's best exit.
 struct Scorer<'a> {
     rows: &'a Rows,
     shots: &'a Plane,
@@ -129,12 +131,12 @@ impl<'a> Scorer<'a> {
             shots,
             linker,
             reader,
-            with_victim: Exceptions::with_victim(rows, 0),
+            with_victim: Exceptions::with_victim(rows),
             best: rows.tile_buffer(),
         }
     }
 
-    fn best_shots<S: Score>(&mut self, tile: &Tile) -> &[S] {
+    fn best_exits<S: Score>(&mut self, tile: &Tile, placements: Option<&Plane>) -> &[S] {
         let (rows, best) = (self.rows, &mut self.best[..tile.words()]);
         best.fill(0);
         self.reader.gather(
@@ -151,17 +153,21 @@ impl<'a> Scorer<'a> {
         visit_shooting_flights(rows, tile, |position, after| {
             best[position] = best[position].max(shots[after as usize])
         });
+        let placements: &[S] = placements.map_or(&[], |plane| bytemuck::cast_slice(tile.of(plane)));
+        best.iter_mut().zip(placements).for_each(|(best, &placed)| *best = placed.max(*best));
         best
     }
 }
 
-impl Retrograde<'_> {
-    /// Marks the positions of an [`Entering`] level: the wins that are still unsettled, or the
+impl Side<'_> {
+    /// Marks the positions that enter at `depth`: the wins that are still `not_won`, or the
     /// losses, which may yet have a slower move.
-    pub(super) fn admit(&mut self, shots: Option<&Level>) -> Result<(), TableError> {
-        let Some(Level { outcome, lists: Some(lists), .. }) = shots else { return Ok(()) };
+    pub(super) fn admit(&mut self, depth: Plies, not_won: &mut Plane) -> Result<(), TableError> {
+        let Some(Level { outcome, lists: Some(lists), .. }) = self.entering.at(depth) else {
+            return Ok(());
+        };
         let (marks, plane) = match outcome {
-            Outcome::Win => (&mut self.new_wins, &mut self.outcomes.not_won),
+            Outcome::Win => (&mut self.new_wins, not_won),
             _ => (&mut self.new_losses, &mut self.losable),
         };
         let chunks = marks.chunks().zip(plane.par_chunks_mut(self.rows.chunk_words())).zip(lists);

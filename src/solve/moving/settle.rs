@@ -2,24 +2,30 @@
 
 use rayon::prelude::*;
 
-use super::Retrograde;
+use super::Side;
 use crate::game::{Outcome, Plies};
 use crate::kernel::Kernel;
 use crate::solve::census::Census;
 use crate::solve::journal::Level;
 use crate::solve::marks::{ChunkMarks, LINE_WORDS, list_bits};
+use crate::solve::planes::Outcomes;
 use crate::solve::rows::update;
 use crate::store::{TableError, Tier};
 
 /// How many lines ahead to prefetch.
 const AHEAD: usize = 12;
 
-impl Retrograde<'_> {
-    pub(super) fn settle(&mut self, outcome: Outcome, depth: Plies) -> Result<Level, TableError> {
+impl Side<'_> {
+    pub(super) fn settle(
+        &mut self,
+        outcomes: &mut Outcomes,
+        outcome: Outcome,
+        depth: Plies,
+    ) -> Result<Level, TableError> {
         let (rows, journal, chunk_words) = (self.rows, self.journal, self.rows.chunk_words());
         let (marks, plane) = match outcome {
-            Outcome::Win => (&mut self.new_wins, &mut self.outcomes.not_won),
-            _ => (&mut self.new_losses, &mut self.outcomes.lost),
+            Outcome::Win => (&mut self.new_wins, &mut outcomes.not_won),
+            _ => (&mut self.new_losses, &mut outcomes.lost),
         };
         let tier = if self.second.is_some() { Tier::of(outcome, depth) } else { Tier::Listed };
         if let Some(second) = self.second.as_mut().filter(|_| tier == Tier::Second) {

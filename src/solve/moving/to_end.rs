@@ -1,9 +1,9 @@
-//! `plies_to_end`: a shot enters one level after the depth of the position that it leads to.
+//! `plies_to_end`: an exit enters one level after the depth of the position that it leads to.
 //!
-//! A win takes its fastest shot, and a loss waits for its slowest. Wins are odd and losses even.
+//! A win takes its fastest exit, and a loss waits for its slowest. Wins are odd and losses even.
 
-use super::Retrograde;
 use super::entering::Entering;
+use super::{Exits, Retrograde, Side};
 use crate::game::{Outcome, Plies};
 use crate::kernel::Plane;
 use crate::solve::SolveError;
@@ -12,38 +12,42 @@ use crate::solve::marks::Marks;
 use crate::solve::planes::Outcomes;
 use crate::solve::pre::Pre;
 use crate::solve::rows::Rows;
-use crate::solve::shots::best_shots;
-use crate::solve::stuck::{Lacking, mark_stuck};
+use crate::solve::stuck::Lacking;
 use crate::store::Score;
 
-/// Finds the depths of a layer whose `outcomes` are known, from the scores of the one `below`.
+/// Finds the levels of each of a cycle's `stages`, whose `inputs` are its outcomes and the scores
+/// of its exits.
 pub(in crate::solve) fn solve<S: Score>(
-    rows: &Rows,
-    outcomes: Outcomes,
-    below: Option<Plane>,
+    stages: &[Rows],
+    mut inputs: impl FnMut(&Rows) -> Result<(Outcomes, Exits<Plane>), SolveError>,
     journal: &Journal,
     on_level: impl Fn(Plies),
-) -> Result<Vec<Level>, SolveError> {
-    let scored = rows.in_cells(S::CELL);
-    let [shots] = best_shots(&scored, 0, below.map(|below| [below]))?;
-    let (entering, losable) = Entering::list::<S>(rows, &scored, shots, outcomes, journal)?;
-    let mut layer = Retrograde::new(rows, Pre::new(rows)?, journal, Marks::new(rows)?, losable)?;
+) -> Result<Vec<Vec<Level>>, SolveError> {
+    let mut cycle = Retrograde::default();
+    for rows in stages {
+        let (outcomes, exits) = inputs(rows)?;
+        let (entering, losable) = Entering::list::<S>(rows, exits, outcomes, journal)?;
+        let side = Side::new(rows, Pre::new(rows)?, journal, Marks::new(rows)?, losable)?;
+        cycle.push(Side { entering, ..side })?;
+    }
 
-    mark_stuck(rows, Lacking::AnyPly, &layer.losable, &mut layer.new_losses);
-    let mut levels = vec![layer.settle(Outcome::Loss, Plies(0))?];
+    cycle.mark_stuck(Lacking::AnyPly);
+    let mut has_frontier = cycle.settle(Outcome::Loss, Plies(0))?;
 
     for depth in (1..).map(Plies) {
         on_level(depth);
-        let (previous, shots) = (&levels[levels.len() - 1], entering.at(depth));
-        if previous.is_empty() && shots.is_none() {
+        if !has_frontier && cycle.sides.iter().all(|side| side.entering.at(depth).is_none()) {
             break;
         }
-        layer.admit(shots)?;
-        match previous.outcome {
-            Outcome::Loss => layer.mark_wins_before(previous)?,
-            _ => layer.mark_losses_before(previous, shots)?,
+        for (side, settled) in cycle.sides.iter_mut().zip(&mut cycle.settled) {
+            side.admit(depth, &mut settled.outcomes.not_won)?;
         }
-        levels.push(layer.settle(!previous.outcome, depth)?);
+        let outcome = depth.outcome_at_end();
+        match outcome {
+            Outcome::Win => cycle.mark_wins()?,
+            _ => cycle.mark_losses(depth)?,
+        }
+        has_frontier = cycle.settle(outcome, depth)?;
     }
-    Ok(levels)
+    Ok(cycle.settled.into_iter().map(|settled| settled.levels).collect())
 }

@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::search::freedom;
 use crate::game::{Outcome, Ply, Position, Value};
+use crate::index::Stage;
 use crate::notation::record::Game;
 use crate::probe::Tablebase;
 use crate::store::TableError;
@@ -37,9 +38,9 @@ pub(super) fn best(
     if outcome == Outcome::Draw {
         rng.shuffle(&mut plies);
     }
-    // With cows in hand a probe may itself be a search, too slow to spend on later turns.
-    let is_moving = game.end().setup().hands == [0, 0];
-    let probes = if is_moving { PROBES / plies.len() as f64 } else { 0.0 };
+    // Where play cannot repeat, a probe may itself be a search, too slow to spend on later turns.
+    let is_stored = Stage::of(game.end()).hands().can_repeat(tables.rules());
+    let probes = if is_stored { PROBES / plies.len() as f64 } else { 0.0 };
     let opponent = Opponent { tables, outcome: !outcome };
     let (mut best, mut highest) = (None, f64::NEG_INFINITY);
     for ply in plies {

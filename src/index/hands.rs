@@ -1,0 +1,89 @@
+//! The cows in hand, and the order in which play empties them.
+
+use std::fmt;
+
+use super::Stage;
+use crate::game::Rules;
+
+/// The cows in hand, of the player to move and of the opponent. It displays in that order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hands {
+    pub mover: u8,
+    pub opponent: u8,
+}
+
+impl Hands {
+    pub const EMPTY: Hands = Hands { mover: 0, opponent: 0 };
+
+    /// White is to move.
+    pub fn at_start(rules: &Rules) -> Hands {
+        let [mover, opponent] = rules.options().cows;
+        Hands { mover, opponent }
+    }
+
+    /// Those of every valid position, from the end of the game back to its start.
+    pub fn all(rules: &Rules) -> Vec<Hands> {
+        let start = Hands::at_start(rules);
+        if !rules.options().early_moves {
+            let next = |hands: &Hands| (!hands.are_empty()).then(|| hands.next());
+            let game: Vec<Hands> = std::iter::successors(Some(start), next).collect();
+            return game.into_iter().rev().collect();
+        }
+        let is_dealt =
+            |hands: Hands| hands.mover <= start.mover && hands.opponent <= start.opponent;
+        let splits =
+            |total| (0..=total).map(move |opponent| Hands { mover: total - opponent, opponent });
+        let all = (0..=start.total()).flat_map(splits);
+        all.filter(|&hands| is_dealt(hands) || is_dealt(hands.turned())).collect()
+    }
+
+    pub const fn total(self) -> u8 {
+        self.mover + self.opponent
+    }
+
+    pub const fn are_empty(self) -> bool {
+        self.total() == 0
+    }
+
+    /// As the opponent sees them.
+    pub const fn turned(self) -> Hands {
+        Hands { mover: self.opponent, opponent: self.mover }
+    }
+
+    /// One ply later, if the mover places whenever possible.
+    pub const fn next(self) -> Hands {
+        Hands { mover: self.opponent, opponent: self.mover.saturating_sub(1) }
+    }
+
+    /// How many such plies empty both hands.
+    pub fn plies_to_empty(self) -> u8 {
+        (2 * self.mover).saturating_sub(1).max(2 * self.opponent)
+    }
+
+    /// Whether the mover may slide or fly.
+    pub fn may_move(self, rules: &Rules) -> bool {
+        self.mover == 0 || rules.options().early_moves
+    }
+
+    /// Whether both players may, so that play can come back to a position.
+    pub fn can_repeat(self, rules: &Rules) -> bool {
+        self.may_move(rules) && self.turned().may_move(rules)
+    }
+
+    pub const fn with_cows(self, cows: u8) -> Stage {
+        Stage { mover_hand: self.mover, opponent_hand: self.opponent, cows }
+    }
+
+    /// Every stage with these hands that holds a position, by rising layer.
+    pub fn stages(self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        let (rules, placed) = (*rules, Hands::at_start(rules).total().saturating_sub(self.total()));
+        let stages = (0..=placed).map(move |cows| self.with_cows(cows));
+        stages.filter(move |stage| !stage.movers(&rules).is_empty())
+    }
+}
+
+impl fmt::Display for Hands {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.mover, self.opponent)
+    }
+}

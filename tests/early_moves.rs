@@ -1,0 +1,50 @@
+//! Early moves, where positions with cows in hand can repeat.
+
+use fastrand::Rng;
+use morabaraba::Position;
+
+use crate::support::plain::PlainSolver;
+use crate::support::{random, solved};
+
+#[test]
+fn the_plain_solver_agrees_along_random_games() {
+    let solved = solved::whole_game_to_end("lasker --cows 3");
+    let (tables, mut plain) = (solved.tablebase(), PlainSolver::new(solved.rules));
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..3000 {
+        for position in random::game(&mut rng, Position::start(solved.rules)).iter().take(20) {
+            assert_eq!(tables.value(position).unwrap(), Some(plain.value(position)), "{position}");
+        }
+    }
+}
+
+#[test]
+fn every_value_follows_from_its_successors() {
+    for (rules, depth) in [
+        ("lasker --cows 4", "end"),
+        ("sotho --cows 4,3 --early-moves on --all-in-mills none --flying off", "end"),
+        ("twelve-men --cows 4 --early-moves on --shot-clock 3", "shot"),
+    ] {
+        let solved = solved::solved(rules, &format!("--all --depth {depth}"));
+        let report = solved.run_line("verify --sample 100000").success();
+        assert!(report.contains("0,2 in hand") && !report.contains("are unchecked"), "{report}");
+    }
+}
+
+/// With ten placements, the stages with one cow in hand lie outside the opening.
+#[test]
+fn keeping_only_the_opening_leaves_right_values_and_no_scratch() {
+    let solved = solved::solved("lasker --cows 5", "--all --keep opening --depth end");
+    solved.run_line("verify --sample 20000").success();
+    assert!(!solved.csv("stats --hands 1,0 --histogram end").is_empty());
+    assert!(solved.file("hands-01-01_cows-08.to-end").exists());
+    for extension in ["outcomes", "to-shot", "to-end", "scratch", "to-end-scratch"] {
+        assert!(!solved.file(&format!("hands-00-01_cows-08.{extension}")).exists(), "{extension}");
+    }
+}
+
+#[test]
+fn without_depths_a_query_warns_that_play_may_repeat() {
+    let answer = solved::solved("lasker --cows 3", "--all --depth none").query("start");
+    assert!(answer["note"].as_str().unwrap().contains("may repeat"), "{answer}");
+}

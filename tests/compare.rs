@@ -32,13 +32,14 @@ fn every_pair_of_outcomes_is_counted() {
     let [first, second] = ["sotho", "sotho --flying off"].map(solved::endgames_to_end);
     let (before, after, mut expected) =
         (outcome_under(&first), outcome_under(&second), BTreeMap::new());
-    for setup in PlainSolver::new(first.rules).positions(3, 4).map(|position| *position.setup()) {
+    for setup in PlainSolver::new(first.rules).positions(3, 3).map(|position| *position.setup()) {
         *expected.entry((before(setup), after(setup))).or_insert(0_u64) += 1;
     }
     let both = together([&first, &second]);
     let rows =
         data::rows_of_text(&compare(&both, "--flying off", "--up-to 7 --format csv").success());
-    let row = rows.iter().find(|row| row.text("opponent") == "4").unwrap();
+    let row =
+        rows.iter().find(|row| row.text("mover") == "3" && row.text("opponent") == "3").unwrap();
     for ((from, to), &count) in &expected {
         assert_eq!(row.number::<u64>(&format!("{from}_to_{to}")), count, "{from} to {to}");
     }

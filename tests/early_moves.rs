@@ -32,15 +32,26 @@ fn every_value_follows_from_its_successors() {
 }
 
 /// With ten placements, the stages with one cow in hand lie outside the opening.
-#[test]
-fn keeping_only_the_opening_leaves_right_values_and_no_scratch() {
-    let solved = solved::solved("lasker --cows 5", "--all --keep opening --depth end");
+fn check_keeping_only_the_opening(depth: &str) {
+    let solved =
+        solved::solved("lasker --cows 5", &format!("--all --keep opening --depth {depth}"));
     solved.run_line("verify --sample 20000").success();
-    assert!(!solved.csv("stats --hands 1,0 --histogram end").is_empty());
-    assert!(solved.file("hands-01-01_cows-08.to-end").exists());
+    assert!(!solved.csv("stats --hands 1,0").is_empty());
+    assert!(solved.file("hands-01-01_cows-08.outcomes").exists());
     for extension in ["outcomes", "to-shot", "to-end", "scratch", "to-end-scratch"] {
         assert!(!solved.file(&format!("hands-00-01_cows-08.{extension}")).exists(), "{extension}");
     }
+}
+
+#[test]
+fn keeping_only_the_opening_leaves_right_values_and_no_scratch() {
+    check_keeping_only_the_opening("none");
+}
+
+#[test]
+#[ignore = "solves ten cows with both depths"]
+fn so_it_does_with_both_depths() {
+    check_keeping_only_the_opening("end");
 }
 
 #[test]

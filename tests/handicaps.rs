@@ -12,19 +12,40 @@ use crate::support::{data, random, solved};
 #[test]
 fn every_value_follows_from_its_successors() {
     for rules in [
-        "sotho --cows 3,4",
-        "twelve-men --cows 5,3 --all-in-mills none",
-        "nine-men --cows 3,5 --flying off",
+        "sotho --cows 5,3",
+        "twelve-men --cows 3,5 --all-in-mills none",
+        "nine-men --cows 3,4 --flying off",
     ] {
-        let solved = solved::solved(rules, "--all --keep all --depth end");
+        let solved = solved::whole_game_to_end(rules);
         let report = solved.run_line("verify --sample 60000").success();
         assert!(report.contains("0,1 in hand") && !report.contains("are unchecked"), "{report}");
     }
 }
 
+#[test]
+fn a_search_through_moves_gives_what_a_stored_ply_does() {
+    let all = solved::whole_game_to_end("sotho --cows 5,3");
+    let thinned = Scratch::copy_of(&all);
+    for hands in ["00-01", "01-00"] {
+        for name in (5..=7).map(|cows| format!("hands-{hands}_cows-{cows:02}")) {
+            for extension in ["outcomes", "to-end"] {
+                fs::remove_file(thinned.file(&format!("{name}.{extension}"))).unwrap();
+            }
+        }
+    }
+    let (stored, searched, mut rng) = (all.tablebase(), thinned.tablebase(), Rng::with_seed(1));
+    for _ in 0..100 {
+        for position in random::game(&mut rng, Position::start(all.rules)).iter().take(10) {
+            let expected = stored.value(position).unwrap().unwrap();
+            assert_eq!(searched.value(position).unwrap(), Some(expected), "{position}");
+        }
+    }
+}
+
 /// Ten placements leave plies outside the book, of which only every third is kept.
 #[test]
-fn a_search_through_moves_bridges_the_plies_that_are_not_kept() {
+#[ignore = "solves ten cows with both depths"]
+fn the_plies_that_are_kept_answer_every_query() {
     let solved = solved::whole_game_to_end("twelve-men --cows 3,7");
     assert!(!solved.file("hands-00-01_cows-08.outcomes").exists());
     assert!(!solved.run_line("verify --sample 20000").success().contains("are unchecked"));

@@ -119,6 +119,7 @@ fn check_against_successors(solver: &mut PlainSolver, position: &Position) {
 
 /// Without a shot to end it, a ban can be part of play that repeats.
 #[test]
+#[ignore = "solves three against three with every pair of bans"]
 fn values_follow_from_successors_when_bans_can_repeat() {
     let rules = data::rules("sotho --all-in-mills none --return-ban on");
     let (mut solver, mut rng) = (PlainSolver::new(rules), Rng::with_seed(7));

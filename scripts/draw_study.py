@@ -10,6 +10,7 @@ from study import FOLDER, ROOT, Outcomes
 
 START, END = "<!-- scripts/draw_study.py writes this table -->\n", "<!-- end of the table -->"
 COLOURS = {"win": "#e69f00", "draw": "#dddddd", "loss": "#56b4e9"}
+LEGEND = "After placing the first cow there, White wins (W), draws (D) or loses (L)"
 STEP, PANEL, COLUMNS = 24, 200, 4
 
 RINGS = ["a7 g7 g1 a1 a7", "b6 f6 f2 b2 b6", "c5 e5 e3 c3 c5"]
@@ -57,7 +58,7 @@ def board(rules: str, outcomes: Outcomes) -> list[str]:
 
 def picture(results: Results) -> str:
     solved = {rules: outcomes for rules, outcomes in results.items() if outcomes}
-    width, height = COLUMNS * PANEL, math.ceil(len(solved) / COLUMNS) * PANEL
+    width, height = COLUMNS * PANEL, math.ceil(len(solved) / COLUMNS) * PANEL + STEP
     style = 'font-family="sans-serif" font-size="12" text-anchor="middle"'
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>']
     parts.append(f'<rect width="{width}" height="{height}" fill="white"/>')
@@ -65,6 +66,7 @@ def picture(results: Results) -> str:
         row, column = divmod(index, COLUMNS)
         place = f"translate({PANEL * column} {PANEL * row})"
         parts.append(f'<g transform="{place}">' + "".join(board(rules, outcomes)) + "</g>")
+    parts.append(f'<text x="{width // 2}" y="{height - 8}">{LEGEND}</text>')
     return "\n".join([*parts, "</svg>", ""])
 
 

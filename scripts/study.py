@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Solve a list of rule sets, one at a time, and save each one's first moves in data/study/.
 
-It skips a rule set whose file exists, and an interrupted solve goes on where it stopped. One that
+A saved rule set is not solved again, and an interrupted solve goes on where it stopped. One that
 `solve` refuses is listed at the end, with exit code 1. draw_study.py shows the results.
 """
 
@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "data" / "study"
@@ -35,14 +36,16 @@ Outcomes = dict[str, str]
 
 
 def path_of(rules: str, folder: Path) -> Path:
-    return folder / (re.sub(r"[^a-z0-9]+", "-", rules.lower()).strip("-") + ".csv")
+    name = re.sub(r"\s+-*", "_", rules.strip().lower())
+    return folder / (quote(name, safe=",") + ".csv")
 
 
 def saved(rules: str, folder: Path) -> Outcomes | None:
     if not path_of(rules, folder).exists():
         return None
     with path_of(rules, folder).open(newline="") as file:
-        return {row["move"]: row["outcome"] for row in csv.DictReader(file)}
+        outcomes = {row.get("move", ""): row.get("outcome", "") for row in csv.DictReader(file)}
+    return outcomes if "start" in outcomes else None
 
 
 def up_to_first_loss(ladder: list[str], folder: Path) -> list[str]:
@@ -59,18 +62,28 @@ def whole_study(folder: Path) -> list[str]:
     return FEWER_COWS + OTHER_GAMES + READINGS + handicaps
 
 
-def solve(rules: str, binary: Path, db: str, limits: list[str]) -> Outcomes | None:
+class Refused(Exception):
+    """`solve` failed, for the reason given."""
+
+
+def solve(rules: str, binary: Path, db: str, limits: list[str]) -> Outcomes:
     flags = ["--rules", *rules.split(), "--db", db]
-    job = ["--all", "--keep", "opening", "--depth", "none", *limits]
-    if subprocess.call([binary, "solve", *job, *flags], stdout=sys.stderr) != 0:
-        return None
+    command = [str(binary), "solve", "--all", "--keep", "opening", "--depth", "none"]
+    reason = "it was killed"
+    with subprocess.Popen(
+        command + limits + flags, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as run:
+        for line in run.stdout or []:
+            print(line, end="", file=sys.stderr)
+            reason = line.removeprefix("error:").strip() if line.startswith("error:") else reason
+    if run.returncode != 0:
+        raise Refused(reason)
     answer = json.loads(subprocess.check_output([binary, "query", "start", "--json", *flags]))
     moves = sorted((move["move"], move["outcome"]) for move in answer["moves"])
     return {"start": answer["outcome"], **dict(moves)}
 
 
 def save(rules: str, outcomes: Outcomes, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     partial = path_of(rules, folder).with_suffix(".partial")
     with partial.open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
@@ -91,20 +104,25 @@ def main() -> int:
         parser.error(f"{arguments.binary} is missing: run `cargo build --release`, or use --binary")
     folder, limits = arguments.results, ["--memory", arguments.memory] if arguments.memory else []
 
-    refused: list[str] = []
-    while True:
-        wanted = arguments.rules or whole_study(folder)
-        pending = [it for it in wanted if it not in refused and not path_of(it, folder).exists()]
-        if not pending:
-            break
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"cannot use {folder}: {error.strerror}. Give --results a folder")
+
+    visited: set[str] = set()
+    refused: dict[str, Refused] = {}
+    while pending := [it for it in arguments.rules or whole_study(folder) if it not in visited]:
         rules = pending[0]
-        if outcomes := solve(rules, arguments.binary, arguments.db, limits):
-            save(rules, outcomes, folder)
+        visited.add(rules)
+        try:
+            if not (outcomes := saved(rules, folder)):
+                outcomes = solve(rules, arguments.binary.resolve(), arguments.db, limits)
+                save(rules, outcomes, folder)
             print(f"{rules}: {outcomes['start']}", flush=True)
-        else:
-            refused.append(rules)
-    for rules in refused:
-        print(f"{rules}: not solved, for the reason above")
+        except Refused as reason:
+            refused[rules] = reason
+    for rules, refusal in refused.items():
+        print(f"{rules}: not solved: {refusal}")
     return 1 if refused else 0
 
 

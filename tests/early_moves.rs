@@ -57,5 +57,13 @@ fn so_it_does_with_both_depths() {
 #[test]
 fn without_depths_a_query_warns_that_play_may_repeat() {
     let answer = solved::solved("lasker --cows 3", "--all --depth none").query("start");
-    assert!(answer["note"].as_str().unwrap().contains("may repeat"), "{answer}");
+    assert!(answer["note"].as_str().unwrap().contains("`solve --all --depth shot`"), "{answer}");
+}
+
+#[test]
+fn the_depth_to_a_shot_is_said_to_stop_at_a_placement() {
+    let solved = solved::whole_game_to_end("lasker --cows 3");
+    for line in ["query start", "stats --histogram shot"] {
+        assert!(solved.run_line(line).success().contains("the next shot or placement"), "{line}");
+    }
 }

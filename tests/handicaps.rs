@@ -18,7 +18,10 @@ fn every_value_follows_from_its_successors() {
     ] {
         let solved = solved::whole_game_to_end(rules);
         let report = solved.run_line("verify --sample 60000").success();
-        assert!(report.contains("0,1 in hand") && !report.contains("are unchecked"), "{report}");
+        assert!(
+            report.contains("0,1 in hand") && report.contains("60,000 positions passed"),
+            "{report}"
+        );
     }
 }
 

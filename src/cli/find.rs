@@ -22,7 +22,7 @@ pub(super) struct Find {
     /// The outcome for the player to move
     #[arg(long, ignore_case = true, value_parser = one_of(&OUTCOMES, Outcome::name))]
     outcome: Option<Outcome>,
-    /// The plies to the next shot: a number, or a range such as 20..30 or 20..
+    /// The plies to the next shot, or with early moves to a placement too: a number, or a range such as 20..30 or 20..
     #[arg(long, value_name = "RANGE", value_parser = parse_span)]
     to_shot: Option<Span>,
     /// The plies to the end of the game

@@ -111,6 +111,10 @@ impl ScopeArgs {
 
     fn scope(&self, rule_sets: &[Rules]) -> Result<Scope, InvalidInput> {
         let hands = self.hands(rule_sets)?;
+        if self.hands.is_some_and(|typed| typed != [hands.mover, hands.opponent]) {
+            let _ =
+                writeln!(io::stderr(), "note: taken as --hands {hands}, the player to move first");
+        }
         let [mover, opponent] = [self.mover, self.opponent].map(Option::unwrap_or_default);
         Ok(Scope { mover, opponent, up_to: self.up_to, hands })
     }

@@ -71,7 +71,8 @@ impl fmt::Display for Plies {
 pub struct Value {
     /// The outcome for the player to move.
     pub outcome: Outcome,
-    /// The plies up to and including the next shot, or the ply that blocks the loser.
+    /// The plies up to and including the next shot, or the ply that blocks the loser. With early
+    /// moves, a placement ends the count too.
     pub plies_to_shot: Option<Plies>,
     /// The plies up to and including the one that ends the game.
     pub plies_to_end: Option<Plies>,

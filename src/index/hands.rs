@@ -29,12 +29,10 @@ impl Hands {
             let game: Vec<Hands> = std::iter::successors(Some(start), next).collect();
             return game.into_iter().rev().collect();
         }
-        let is_dealt =
-            |hands: Hands| hands.mover <= start.mover && hands.opponent <= start.opponent;
         let splits =
             |total| (0..=total).map(move |opponent| Hands { mover: total - opponent, opponent });
         let all = (0..=start.total()).flat_map(splits);
-        all.filter(|&hands| is_dealt(hands) || is_dealt(hands.turned())).collect()
+        all.filter(|&hands| start.lead_to(hands)).collect()
     }
 
     pub const fn total(self) -> u8 {
@@ -58,6 +56,15 @@ impl Hands {
     /// How many such plies empty both hands.
     pub fn plies_to_empty(self) -> u8 {
         (2 * self.mover).saturating_sub(1).max(2 * self.opponent)
+    }
+
+    /// Whether placing cows can leave `later`, for either player to move.
+    pub fn lead_to(self, later: Hands) -> bool {
+        self.hold(later) || self.hold(later.turned())
+    }
+
+    const fn hold(self, part: Hands) -> bool {
+        part.mover <= self.mover && part.opponent <= self.opponent
     }
 
     /// Whether the mover may slide or fly.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::plan::Method::{Levels, OnePass};
 use super::{Plan, Step};
 use crate::game::{Board, FEWEST_COWS, Rules};
 use crate::index::{Hands, Layer, Stage};
@@ -30,17 +31,14 @@ const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
 
 impl Step {
     fn costs(&self, rules: &Rules) -> Costs {
-        let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind(rules) {
-            (Measure::Outcomes, true) => (10.5, 20_000.0, 6.0, [0.7, 0.47], [1.0, 0.3]),
-            (Measure::Outcomes, false) => (2.7, 4000.0, 6.0, [0.7, 0.47], [0.0; 2]),
-            (Measure::End, true) => (45.0, 40_000.0, 21.0, [2.0, 3.5], [8.0, 14.0]),
-            (Measure::End, false) => (16.0, 5000.0, 24.0, [2.5, 3.0], [0.0; 2]),
-        };
-        // Early moves can bring a second stage, and a plane of scores for the placements.
+        // Early moves can bring a second stage, and planes of scores for the placements.
         let stages = self.stages(rules).len() as f64;
-        let memory_bits = match self.kind(rules) {
-            (Measure::End, true) if !self.stage.is_moving() => memory_bits + 3.0 + 5.0 * stages,
-            _ => memory_bits * stages,
+        let end_bits = if self.stage.is_moving() { 21.0 } else { 24.0 + 5.0 * stages };
+        let (per_bit, per_row, memory_bits, file_bits, journal_bits) = match self.kind(rules) {
+            (Measure::Outcomes, Levels) => (10.5, 20_000.0, 6.0 * stages, [0.7, 0.47], [1.0, 0.3]),
+            (Measure::Outcomes, OnePass) => (2.7, 4000.0, 6.0, [0.7, 0.47], [0.0; 2]),
+            (Measure::End, Levels) => (45.0, 40_000.0, end_bits, [2.0, 3.5], [8.0, 14.0]),
+            (Measure::End, OnePass) => (16.0, 5000.0, 24.0, [2.5, 3.0], [0.0; 2]),
         };
         let (per_bit, per_row) = (per_bit * stages, per_row * stages);
         Costs { per_bit, per_row, memory_bits, file_bits, journal_bits }

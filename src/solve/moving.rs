@@ -31,7 +31,7 @@ pub(super) struct Exits<T> {
 }
 
 /// A cycle that is being solved: two stages whose moves lead to each other, or with equal hands
-/// one that leads to itself. Either way, a stage's successors are at its place from the other end.
+/// one that leads to itself.
 #[derive(Default)]
 struct Retrograde<'a> {
     sides: Vec<Side<'a>>,
@@ -61,7 +61,8 @@ impl<'a> Retrograde<'a> {
         Ok(())
     }
 
-    /// Each side, what is known of it, and what is known of the stage that its moves lead to.
+    /// Each side, what is known of it, and what is known of the stage that its moves lead to: the
+    /// other of two, or the only one.
     fn facing(&mut self) -> impl Iterator<Item = (&mut Side<'a>, (&Settled, &Settled))> {
         self.sides.iter_mut().zip(self.settled.iter().zip(self.settled.iter().rev()))
     }

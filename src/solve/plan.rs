@@ -58,6 +58,13 @@ pub(crate) struct Step {
     pub writes: Vec<TableId>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    OnePass,
+    /// Needed where play can repeat.
+    Levels,
+}
+
 /// Every step of a job, each after those that it reads.
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -154,8 +161,8 @@ impl Job {
             Content::Outcomes | Content::PliesToEnd => is_kept,
             // Once a clock runs, an outcome hangs on its depth.
             Content::PliesToShot => {
-                is_kept && stage.hands().can_repeat(rules) && self.depth >= Depth::Shot
-                    || stage.has_clock(rules)
+                let is_wanted = is_kept && self.depth >= Depth::Shot;
+                (is_wanted && stage.hands().can_repeat(rules)) || stage.has_clock(rules)
             }
             Content::Counts | Content::EndCounts => !stage.is_moving(),
             Content::Scratch | Content::EndScratch => false,
@@ -197,16 +204,16 @@ impl Step {
     pub fn scratch_read(&self, rules: &Rules) -> impl Iterator<Item = TableId> + use<> {
         let scratch = self.measure.scratch();
         // Levels to the end start from the outcomes of the step's own stages.
-        let has_outcomes = self.kind(rules) == (Measure::End, true);
+        let has_outcomes = self.kind(rules) == (Measure::End, Method::Levels);
         let own = self.stages(rules).into_iter().filter(move |_| has_outcomes);
         let reads = self.reads(rules).map(move |stage| scratch.of(stage));
         reads.chain(own.map(|stage| Content::Scratch.of(stage)))
     }
 
-    /// Its measure, and whether it goes level by level. Steps of one kind need the same sorts of
-    /// plane.
-    pub fn kind(&self, rules: &Rules) -> (Measure, bool) {
-        (self.measure, self.stage.hands().can_repeat(rules))
+    /// Steps of one kind need the same sorts of plane.
+    pub(super) fn kind(&self, rules: &Rules) -> (Measure, Method) {
+        let can_repeat = self.stage.hands().can_repeat(rules);
+        (self.measure, if can_repeat { Method::Levels } else { Method::OnePass })
     }
 }
 

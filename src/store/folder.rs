@@ -86,9 +86,7 @@ impl Folder {
 
     /// The command that makes a stage's tables, less `--db`.
     pub fn solve_command(&self, stage: Stage) -> String {
-        let range =
-            if stage.is_moving() { format!("--up-to {}", stage.cows) } else { "--all".to_owned() };
-        format!("morabaraba solve --rules {} {range}", self.rules)
+        format!("morabaraba solve --rules {} {}", self.rules, range_flag(stage))
     }
 
     /// The whole command that replaces a damaged file.
@@ -96,6 +94,11 @@ impl Folder {
         let depth = if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" };
         with_db(&(self.solve_command(id.stage) + depth), self.path.parent())
     }
+}
+
+/// The least range of `solve` that reaches `stage`.
+pub(crate) fn range_flag(stage: Stage) -> String {
+    if stage.is_moving() { format!("--up-to {}", stage.cows) } else { "--all".to_owned() }
 }
 
 /// `command` with a `--db` flag, ready for a shell.

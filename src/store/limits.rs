@@ -12,16 +12,17 @@ pub(crate) struct Unsolvable {
 /// Why no table can hold the positions with these hands under these rules, if none can.
 pub(crate) fn unsolvable(rules: &Rules, hands: Hands) -> Option<Unsolvable> {
     let options = rules.options();
-    let (cause, cure) = if !options.return_ban {
+    if !options.return_ban {
         return None;
-    } else if options.all_in_mills != AllInMills::Any {
+    }
+    let (cause, cure) = if options.all_in_mills != AllInMills::Any {
         (
             "the return ban cannot be solved where a mill may shoot nothing, since bans could then follow each other without end",
             "use --all-in-mills any, or --return-ban off",
         )
     } else if !hands.are_empty() && (options.early_moves || options.cows[0] != options.cows[1]) {
         (
-            "the return ban cannot be solved with unequal hands or early moves, since the solver follows a ban only once both hands are empty",
+            "the solver follows the return ban only with empty hands, and unequal hands or early moves can start one sooner",
             "use --return-ban off, or keep to positions with empty hands (solve --phase moving)",
         )
     } else {

@@ -22,7 +22,7 @@ pub(crate) use book::BOOK_PLIES;
 pub(crate) use depth_block::{DepthBlock, Tier};
 pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
 pub use error::TableError;
-pub(crate) use folder::{Folder, with_db};
+pub(crate) use folder::{Folder, range_flag, with_db};
 pub(crate) use limits::{Unsolvable, unsolvable, unsolvable_to_the_end};
 #[cfg(feature = "solve")]
 pub(crate) use lock::FolderLock;

@@ -6,10 +6,10 @@ use super::{Gap, Line, Stop};
 use crate::game::{Outcome, Ply, Position, Value};
 use crate::index::Stage;
 use crate::probe::{Report, Source, Tablebase};
-use crate::store::TableError;
+use crate::store::{TableError, range_flag};
 
-const OUTCOME_ONLY: &str = "no depth is stored, so `best` only keeps the outcome, \
-    and may repeat for ever: `solve --depth shot` adds the depth";
+const OUTCOME_ONLY: &str =
+    "no depth is stored, so `best` only keeps the outcome, and may repeat for ever";
 
 /// All that is known of a position. It serialises as the object of `query --json`.
 #[derive(Clone, Debug)]
@@ -46,12 +46,15 @@ impl Answer {
     }
 
     /// A warning for where play can repeat and no depth shows the way forward.
-    pub fn note(&self) -> Option<&'static str> {
+    pub fn note(&self) -> Option<String> {
         let lacks_depth = |value: Value| {
             value.outcome != Outcome::Draw && value.plies_to_shot.or(value.plies_to_end).is_none()
         };
-        let can_repeat = Stage::of(&self.position).hands().can_repeat(self.position.rules());
-        (can_repeat && self.report.value.is_some_and(lacks_depth)).then_some(OUTCOME_ONLY)
+        let stage = Stage::of(&self.position);
+        let can_repeat = stage.hands().can_repeat(self.position.rules());
+        (can_repeat && self.report.value.is_some_and(lacks_depth)).then(|| {
+            format!("{OUTCOME_ONLY}: `solve {} --depth shot` adds the depth", range_flag(stage))
+        })
     }
 }
 
@@ -66,7 +69,7 @@ struct AnswerJson {
     #[serde(flatten)]
     line: Option<LineJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    note: Option<String>,
 }
 
 #[derive(Serialize)]

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Gap;
+use crate::game::Rules;
 use crate::index::Hands;
 use crate::store::{
     Content, Folder, Measure, Table, TableError, TableId, Unsolvable, unsolvable_to_the_end,
@@ -28,8 +29,9 @@ impl Until {
     }
 
     /// What follows "plies to".
-    pub const fn words(self) -> &'static str {
+    pub fn words(self, rules: &Rules) -> &'static str {
         match self {
+            Until::Shot if rules.options().early_moves => "the next shot or placement",
             Until::Shot => "the next shot",
             Until::End => "the end",
         }
@@ -90,7 +92,9 @@ pub(crate) fn absence(
     {
         return Ok(format!("a table is missing. To make it, run: {command}"));
     }
-    let all = Hands::all(folder.rules());
+    // Early moves bring many pairs of hands. Only those that play can link with these are near.
+    let mut all = Hands::all(folder.rules());
+    all.retain(|&other| other.lead_to(hands) || hands.lead_to(other));
     let is_other = |other: &&Hands| **other != hands;
     let nearest = [
         first_kept(folder, id.content, all.iter().skip_while(is_other).skip(1))?,

@@ -1,6 +1,6 @@
 //! Wording that the terminal and the page share.
 
-use super::{Answer, Finish};
+use super::{Answer, Finish, Until};
 use crate::game::{Outcome, Player, Plies};
 
 impl Answer {
@@ -30,7 +30,8 @@ impl Answer {
             None => String::new(),
             Some(Plies(plies)) => format!(", {} to {until}", counted(plies.into(), "ply", "plies")),
         };
-        let to_shot = depth(value.plies_to_shot, "the next shot or block");
+        let until = Until::Shot.words(self.position.rules()).to_owned() + " or block";
+        let to_shot = depth(value.plies_to_shot, &until);
         format!("{mover} to move {result}{to_shot}{}.", depth(value.plies_to_end, "the end"))
     }
 }

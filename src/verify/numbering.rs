@@ -1,6 +1,6 @@
 //! A table's positions numbered without gaps, so that a sample has an exact size.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use crate::game::Rules;
 use crate::index::{Layer, Stage};
@@ -8,12 +8,14 @@ use crate::index::{Layer, Stage};
 /// Numbers the bits of a stage that hold a position, skipping padding and impossible materials.
 pub(super) struct Numbering {
     layer: &'static Layer,
-    movers: RangeInclusive<u8>,
+    /// The numbers of the mover's cows that valid positions have.
+    movers: Vec<u8>,
 }
 
 impl Numbering {
     pub fn new(rules: &Rules, stage: Stage) -> Numbering {
-        Numbering { layer: stage.layer(rules), movers: stage.movers(rules) }
+        let dealt = stage.materials(rules).filter(|&material| stage.deals(rules, material));
+        Numbering { layer: stage.layer(rules), movers: dealt.map(|it| it.mover).collect() }
     }
 
     pub fn positions(&self) -> u64 {

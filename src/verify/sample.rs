@@ -45,7 +45,7 @@ impl Coverage {
         let mut seeds = fastrand::Rng::with_seed(seed);
         let least = |&stage| {
             let out_of = Numbering::new(rules, stage).positions();
-            Share { stage, positions: 1, out_of, seed: seeds.u64(..) }
+            Share { stage, positions: out_of.min(1), out_of, seed: seeds.u64(..) }
         };
         let mut shares: Vec<Share> = stages.iter().map(least).collect();
         spread(positions, &mut shares);

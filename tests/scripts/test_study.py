@@ -19,6 +19,7 @@ class Study(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.db, self.results = Path(folder.name, "tables"), Path(folder.name, "results")
+        self.results.mkdir()
 
     def run_study(self, *arguments):
         binary = ROOT / "target" / "debug" / "morabaraba"
@@ -37,14 +38,20 @@ class Study(unittest.TestCase):
             moves = {move for move in saved if saved[move] == outcome}
             self.assertEqual(moves, set(expected[column].split()))
         again = self.run_study(rules)
-        self.assertEqual((again.returncode, again.stdout, again.stderr), (0, "", ""))
+        self.assertEqual((again.returncode, again.stderr), (0, ""))
+        self.assertEqual(self.run_study("sotho --cows 4.3").returncode, 1)
 
     def test_lists_what_is_refused_and_goes_on(self):
         done = self.run_study("sotho", "sotho --cows 2", "nine-men --cows 3", "--memory", "1GiB")
         self.assertEqual(done.returncode, 1)
-        self.assertIn("sotho: not solved", done.stdout)
-        self.assertIn("sotho --cows 2: not solved", done.stdout)
-        self.assertEqual([path.name for path in self.results.iterdir()], ["nine-men-cows-3.csv"])
+        self.assertRegex(done.stdout, "sotho: not solved: .*memory")
+        self.assertRegex(done.stdout, "sotho --cows 2: not solved: .*3 to 12")
+        self.assertEqual([path.name for path in self.results.iterdir()], ["nine-men_cows_3.csv"])
+
+    def test_an_empty_file_is_solved_again(self):
+        study.path_of("nine-men --cows 3", self.results).touch()
+        self.assertEqual(self.run_study("nine-men --cows 3").returncode, 0)
+        self.assertEqual(len(study.saved("nine-men --cows 3", self.results)), 25)
 
     def test_handicaps_grow_until_one_loses(self):
         ladder = study.HANDICAPS[0]

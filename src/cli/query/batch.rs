@@ -59,7 +59,7 @@ pub(super) fn run(
     }
     out.flush()?;
 
-    if let Some(note) = note.or(is_empty.then_some("the batch holds no position")) {
+    if let Some(note) = note.as_deref().or(is_empty.then_some("the batch holds no position")) {
         let _ = writeln!(io::stderr(), "note: {note}");
     }
     let otherwise = widest_gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db));

@@ -65,7 +65,11 @@ impl Stats {
             }
             Format::Svg => {
                 let keys: Vec<Key> = histograms.iter().map(|histogram| histogram.key).collect();
-                write!(out, "{}", draw_histogram(&histograms, until, &subtitle(rules, &keys)))?;
+                write!(
+                    out,
+                    "{}",
+                    draw_histogram(&histograms, until.words(rules), &subtitle(rules, &keys))
+                )?;
             }
         }
         Ok(Exit::Done)
@@ -94,7 +98,7 @@ fn write_table(
     out: &mut impl Write,
 ) -> io::Result<()> {
     writeln!(out, "{}", rules_line(rules))?;
-    writeln!(out, "The player to move comes first. Plies are to {}.\n", until.words())?;
+    writeln!(out, "The player to move comes first. Plies are to {}.\n", until.words(rules))?;
     let count = |count| if count == 0 { String::new() } else { HumanCount(count).to_string() };
     let rows = histograms.iter().flat_map(|histogram| {
         bars(histogram).map(|bar| {

@@ -2,7 +2,7 @@
 
 use super::{FAINT, INK, Svg, colour};
 use crate::game::Outcome;
-use crate::study::{Histogram, Until};
+use crate::study::Histogram;
 
 const LEFT: f64 = 76.0;
 const WIDTH: f64 = 760.0;
@@ -13,7 +13,7 @@ const PITCH: f64 = HEIGHT + 72.0;
 const FOOT: f64 = 0.4;
 
 /// The sum of `histograms`, on a logarithmic scale: the tail is a billionth of the head.
-pub(crate) fn draw_histogram(histograms: &[Histogram], until: Until, subtitle: &str) -> String {
+pub(crate) fn draw_histogram(histograms: &[Histogram], until: &str, subtitle: &str) -> String {
     let depths = histograms.iter().map(|histogram| histogram.bars.len()).fold(1, usize::max);
     let sums = [0, 1].map(|side| {
         let bars = |depth: usize| histograms.iter().filter_map(move |it| it.bars.get(depth));
@@ -25,7 +25,7 @@ pub(crate) fn draw_histogram(histograms: &[Histogram], until: Until, subtitle: &
     let mut round_numbers = (0..).flat_map(|power| [1, 2, 5].map(|it| it * 10_usize.pow(power)));
     let labelled = round_numbers.find(|&every| every as f64 * step >= 32.0).unwrap_or(1);
 
-    let title = format!("Positions by plies to {}, for the player to move", until.words());
+    let title = format!("Positions by plies to {until}, for the player to move");
     let mut svg = Svg::new(LEFT + WIDTH + 24.0, Svg::HEADING + 2.0 * PITCH, &title, subtitle);
     for (panel, outcome) in [Outcome::Win, Outcome::Loss].into_iter().enumerate() {
         let top = Svg::HEADING + 26.0 + PITCH * panel as f64;
@@ -52,7 +52,7 @@ pub(crate) fn draw_histogram(histograms: &[Histogram], until: Until, subtitle: &
             }
         }
         svg.rectangle([LEFT, floor, WIDTH, 1.0], &format!(r#"fill="{INK}""#), "");
-        svg.centred([LEFT + WIDTH / 2.0, floor + 34.0], INK, format!("plies to {}", until.words()));
+        svg.centred([LEFT + WIDTH / 2.0, floor + 34.0], INK, format!("plies to {until}"));
     }
     svg.finish()
 }

@@ -18,7 +18,6 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "data" / "study"
 
 READINGS = [
-    "sotho",
     "sotho --all-in-mills none",
     "sotho --all-in-mills any",
     "sotho --centre-mills through",

@@ -1,4 +1,22 @@
 //! A strong solver and endgame database for Morabaraba and other mill games.
+//!
+//! [`Rules`] name a game, a [`Position`] knows its legal plies, and a [`Tablebase`] gives their
+//! values from solved tables or from the built-in opening book.
+//!
+//! ```
+//! use morabaraba::{Outcome, Position, Rules, Tablebase};
+//!
+//! let rules: Rules = "twelve-men".parse()?;
+//! let position = Position::start(rules).play("b6".parse()?)?;
+//! assert_eq!(Tablebase::book(rules).outcome(&position)?, Some(Outcome::Loss));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | rules, notation, game records and probing |
+//! | `solve` | the `solve` module, which computes tables |
+//! | `cli`, the default | that, and the `morabaraba` command with its server |
 
 // A build that only probes leaves the shared modules' other halves unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -15,7 +33,7 @@ mod kernel;
 mod notation;
 mod probe;
 #[cfg(feature = "solve")]
-mod solve;
+pub mod solve;
 mod store;
 #[cfg(feature = "cli")]
 mod study;
@@ -33,7 +51,7 @@ pub use game::{
     Value,
 };
 pub use notation::{FenError, FenIds, ParseError, record};
-pub use probe::{RankedPly, Report, Source, Tablebase};
+pub use probe::{RankedPly, Report, Source, Tablebase, Unknown};
 pub use store::TableError;
 
 /// The program's players, for its tests and benchmarks. Not part of the library's interface.
@@ -47,3 +65,8 @@ pub mod players {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Those of the manual's page too.
+#[cfg(all(doctest, feature = "solve"))]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -76,3 +76,16 @@ fn a_closed_pipe_ends_the_output_quietly() {
     let output = binary::command(["perft", "2"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn completions_and_help_know_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = binary::run(["completions", shell]).success();
+        assert!(
+            ["remove", "up-to", "shot-clock"].iter().all(|word| script.contains(word)),
+            "{shell}"
+        );
+    }
+    assert!(binary::run(["--help"]).success().contains("morabaraba query start"));
+    assert!(binary::run(["plan", "--help"]).success().contains("morabaraba plan --all --json"));
+}

@@ -126,7 +126,9 @@ fn a_half_written_table_is_never_read_and_is_cleaned_up() {
     // The limit's signal ends the process in the middle of a write, as a crash would.
     let output = solve_with_limits(&tables, "ulimit -c 0; ulimit -f 1");
     assert!(output.status.signal().is_some(), "{output:?}");
-    assert!(tables.file(&format!("{name}.partial")).exists() && !tables.file(name).exists());
+    let names = tables.file_names();
+    assert!(names.iter().any(|it| it.starts_with(name) && it.ends_with(".partial")));
+    assert!(!tables.file(name).exists());
     tables.run("verify", &["--sample", "100"]).success();
     assert_resumes(&tables);
 }
@@ -154,6 +156,7 @@ fn queries_and_plans_work_during_a_solve() {
     unknown.assert_fails(3, "a table is missing");
     assert_eq!(unknown.json_lines()[0]["outcome"], "unknown");
     tables.run("stats", &[]).success();
+    tables.run("remove", &["--yes"]).assert_fails(1, "a solve is writing to");
     assert_eq!(tables.run("plan", &["--all", "--json"]).json_lines()[0]["steps"][0]["done"], true);
 
     solve.signal("CONT");

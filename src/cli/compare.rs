@@ -1,9 +1,8 @@
 //! `compare`: how outcomes change between two rule sets on one board.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::json;
@@ -14,6 +13,7 @@ use super::game_args::GameArgs;
 use super::scope_args::{ScopeArgs, note_no_match};
 use crate::game::Outcome::{Draw, Loss, Win};
 use crate::game::Rules;
+use crate::notation::ParseError;
 use crate::store::{Content, Folder};
 use crate::study::{Comparison, Key, OUTCOMES, compare};
 
@@ -42,20 +42,12 @@ enum Format {
     Json,
 }
 
-/// What `--with` holds.
-#[derive(Parser)]
-#[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
-struct SecondRules {
-    #[command(flatten)]
-    game: GameArgs,
-}
-
 impl Compare {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let (first, db) = (self.game.rules()?, self.game.folder()?);
         let second = self.second_rules(&first)?;
         let folders = [&Folder::new(&db, first), &Folder::new(&db, second)];
-        let db_flag = self.game.db_flag().map(PathBuf::as_path);
+        let db_flag = self.game.db_flag();
         let mut rows = Vec::new();
         for part in self.scope.parts(&folders, &[Content::Outcomes], db_flag)? {
             rows.extend(compare(folders, &part, self.examples.into())?);
@@ -87,20 +79,16 @@ impl Compare {
         };
         let text = match self.with.trim() {
             "" => return Err(invalid("it is empty").into()),
-            whole if whole.starts_with("--rules") => whole.to_owned(),
-            flags if flags.starts_with('-') => format!("--rules {first} {flags}"),
-            preset => format!("--rules {preset}"),
+            flags if flags.starts_with('-') && !flags.starts_with("--rules") => {
+                format!("{first} {flags}")
+            }
+            whole => whole.to_owned(),
         };
-        let SecondRules { game } =
-            SecondRules::try_parse_from(text.split_whitespace()).map_err(|error| {
-                let message = error.to_string();
-                let cause = message.split("\n\n").next().unwrap_or_default();
-                invalid(cause.trim_start_matches("error: ").trim_end())
-            })?;
-        if game.db_flag().is_some() {
+        if text.contains("--db") {
             return Err(invalid("both rule sets are read from one --db, given outside it").into());
         }
-        let second = game.rules()?;
+        let second: Rules =
+            text.parse().map_err(|error: ParseError| invalid(&error.to_string()))?;
         if second.board() != first.board() {
             let cause = format!(
                 "{first} and {second} are played on different boards: compare two rule sets of one board"

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::ParseError;
-use crate::solve::SolveError;
+use crate::solve::{SolveError, StepError};
 use crate::study::Gap;
 
 pub(super) const HELP: &str =
@@ -52,7 +52,8 @@ impl Exit {
     }
 
     pub fn of(error: &anyhow::Error) -> Exit {
-        if error.is::<MissingTable>() {
+        let lacks_input = matches!(error.downcast_ref(), Some(StepError::MissingInput { .. }));
+        if error.is::<MissingTable>() || lacks_input {
             Exit::MissingTable
         } else if error.chain().any(is_invalid_input) {
             Exit::Invalid
@@ -74,7 +75,7 @@ fn is_invalid_input(cause: &(dyn Error + 'static)) -> bool {
         || cause.is::<PositionError>()
         || cause.is::<IllegalPly>()
         || cause.is::<RulesError>()
-        || matches!(cause.downcast_ref(), Some(SolveError::Unsolvable(_)))
+        || matches!(cause.downcast_ref(), Some(SolveError::Unsolvable { .. }))
 }
 
 fn is_closed_pipe(cause: &(dyn Error + 'static)) -> bool {

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
@@ -79,8 +78,7 @@ struct MatchJson {
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
-        let (filter, db) =
-            (self.filter(folder.rules())?, self.game.db_flag().map(PathBuf::as_path));
+        let (filter, db) = (self.filter(folder.rules())?, self.game.db_flag());
         let parts = self.scope.parts(&[&folder], &filter.contents(), db)?;
         let mut search = Search::new(&folder, &parts, filter, self.format != Format::Text)?;
         if let Some(until) = self.deepest {

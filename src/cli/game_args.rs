@@ -1,7 +1,7 @@
 //! The flags that every command takes: the rules, and the folder of tables.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,9 +9,9 @@ use directories::ProjectDirs;
 
 use super::exit::InvalidInput;
 use crate::game::{
-    AllInMills, CentreMills, FEWEST_COWS, FullBoard, MOST_COWS, Preset, RuleOptions, Rules,
-    RulesError,
+    AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError, switch,
 };
+use crate::notation::{parse_clock, parse_cows};
 
 #[derive(Args, Debug)]
 pub(super) struct GameArgs {
@@ -19,10 +19,10 @@ pub(super) struct GameArgs {
     #[arg(long, value_name = "DIR")]
     db: Option<PathBuf>,
 
-    /// The game: sotho has 25 points, and the others 24. The flags below override it
+    /// The game: sotho has 25 points, and the others 24. The flags below override it [default: sotho]
     #[arg(long, value_name = "PRESET", help_heading = HEADING, ignore_case = true)]
-    #[arg(default_value = Preset::default().name(), value_parser = one_of(Preset::ALL, Preset::name))]
-    rules: Preset,
+    #[arg(value_parser = one_of(Preset::ALL, Preset::name))]
+    rules: Option<Preset>,
 
     /// The cows in hand at the start, 3 to 12; W,B for unequal hands
     #[arg(long, value_name = "N|W,B", help_heading = HEADING, value_parser = parse_cows)]
@@ -30,22 +30,22 @@ pub(super) struct GameArgs {
 
     /// What may be shot when every opposing cow stands in a mill
     #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(ALL_IN_MILLS, AllInMills::name))]
+    #[arg(value_parser = one_of(AllInMills::ALL, AllInMills::name))]
     all_in_mills: Option<AllInMills>,
 
     /// Sotho board only: `through` drops the four mills that end at d4
     #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(&[CentreMills::All, CentreMills::Through], CentreMills::name))]
+    #[arg(value_parser = one_of(CentreMills::ALL, CentreMills::name))]
     centre_mills: Option<CentreMills>,
 
     /// Whether a player with three cows may move to any empty point
     #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = switch())]
+    #[arg(value_parser = on_or_off())]
     flying: Option<bool>,
 
     /// The outcome for the player to move when all 24 points are taken
     #[arg(long, value_name = "OUTCOME", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(&[FullBoard::Draw, FullBoard::Loss], FullBoard::name))]
+    #[arg(value_parser = one_of(FullBoard::ALL, FullBoard::name))]
     full_board: Option<FullBoard>,
 
     /// The plies without a shot that draw the game, once a player has three cows
@@ -54,17 +54,16 @@ pub(super) struct GameArgs {
 
     /// Whether a cow that went from one mill into another is barred from going straight back
     #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = switch())]
+    #[arg(value_parser = on_or_off())]
     return_ban: Option<bool>,
 
     /// Whether a player with cows in hand may move instead of placing
     #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = switch())]
+    #[arg(value_parser = on_or_off())]
     early_moves: Option<bool>,
 }
 
 const HEADING: &str = "Rules";
-const ALL_IN_MILLS: &[AllInMills] = &[AllInMills::Any, AllInMills::None, AllInMills::LastThree];
 
 /// Named, because clap reads `Option<Option<_>>` as a flag whose value may be left out.
 type ShotClock = Option<u16>;
@@ -72,7 +71,8 @@ type ShotClock = Option<u16>;
 impl GameArgs {
     /// The preset, with every flag that was given laid over it.
     pub fn rules(&self) -> Result<Rules, RulesError> {
-        let preset = self.rules.options();
+        let named = self.rules.unwrap_or_default();
+        let preset = named.options();
         let options = RuleOptions {
             cows: self.cows.unwrap_or(preset.cows),
             all_in_mills: self.all_in_mills.unwrap_or(preset.all_in_mills),
@@ -83,7 +83,13 @@ impl GameArgs {
             return_ban: self.return_ban.unwrap_or(preset.return_ban),
             early_moves: self.early_moves.unwrap_or(preset.early_moves),
         };
-        Rules::new(self.rules, options)
+        Rules::new(named, options)
+    }
+
+    /// The same, unless nothing that was typed chooses any.
+    pub fn chosen_rules(&self) -> Result<Option<Rules>, RulesError> {
+        let rules = self.rules()?;
+        Ok((self.rules.is_some() || rules != Rules::default()).then_some(rules))
     }
 
     /// The folder of tables, which need not exist yet.
@@ -97,8 +103,8 @@ impl GameArgs {
     }
 
     /// The `--db` that was typed, which a suggested command has to repeat.
-    pub fn db_flag(&self) -> Option<&PathBuf> {
-        self.db.as_ref()
+    pub fn db_flag(&self) -> Option<&Path> {
+        self.db.as_deref()
     }
 }
 
@@ -113,21 +119,6 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     })
 }
 
-fn switch() -> impl TypedValueParser<Value = bool> {
-    one_of(&[true, false], |on| if on { "on" } else { "off" })
-}
-
-fn parse_cows(text: &str) -> Result<[u8; 2], String> {
-    let (white, black) = text.split_once(',').unwrap_or((text, text));
-    match [white, black].map(|hand| hand.trim().parse()) {
-        [Ok(white), Ok(black)] => Ok([white, black]),
-        _ => Err(format!("give a number from {FEWEST_COWS} to {MOST_COWS}, or two such as 9,12")),
-    }
-}
-
-fn parse_clock(text: &str) -> Result<ShotClock, String> {
-    if text.eq_ignore_ascii_case("off") {
-        return Ok(None);
-    }
-    text.parse().map(Some).map_err(|_| format!("give 1 to {} plies, or `off`", u16::MAX))
+fn on_or_off() -> impl TypedValueParser<Value = bool> {
+    one_of(&[true, false], switch)
 }

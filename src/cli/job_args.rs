@@ -1,13 +1,12 @@
 //! The flags that `solve` and `plan` share.
 
-use std::num::NonZeroUsize;
-
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use super::exit::InvalidInput;
 use super::game_args::{GameArgs, one_of};
+use crate::index::Stage;
 use crate::kernel::{Kernel, KernelName};
-use crate::solve::{Bytes, Depth, Job, Keep, Range};
+use crate::solve::{Bytes, Depth, Graph, Job, Keep, MOST_THREADS, Node, Range, cores};
 use crate::store::Folder;
 
 /// What bare `solve` does: enough for a first look, in well under a minute.
@@ -33,9 +32,12 @@ pub(super) struct JobArgs {
     #[arg(long, default_value = "shot", ignore_case = true)]
     #[arg(value_parser = one_of(&[Depth::None, Depth::Shot, Depth::End], Depth::name))]
     depth: Depth,
+    /// Only this step, by its `id` in `plan --json`. Give both commands the same range and depth
+    #[arg(long, value_name = "ID")]
+    step: Option<String>,
 
     /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=MOST_THREADS.into()))]
     threads: Option<u16>,
     /// Refuse work that needs more memory than this, such as 8GiB [default: what is available]
     #[arg(long, value_name = "SIZE", help_heading = RESOURCES)]
@@ -75,9 +77,28 @@ impl JobArgs {
         let range = match self.phase {
             _ if self.all => Range::All(self.keep.unwrap_or(Keep::Some)),
             Some(Phase::Moving) => Range::Moving,
+            None if self.step.is_some() && self.up_to.is_none() => self.least_range_with_step(),
             None => Range::UpTo(self.up_to.unwrap_or(DEFAULT_COWS)),
         };
         Job { range, depth: self.depth }
+    }
+
+    /// A step with empty hands writes the same files in every range.
+    fn least_range_with_step(&self) -> Range {
+        let stage = self.step.as_deref().and_then(|id| Stage::named(id.split('.').next()?));
+        if stage.is_some_and(Stage::is_moving) { Range::Moving } else { Range::All(Keep::Some) }
+    }
+
+    /// The node that `--step` names, if it was given.
+    pub fn step<'a>(&self, graph: &'a Graph) -> Result<Option<&'a Node>, InvalidInput> {
+        let unknown = |id: &String| {
+            let first = graph.nodes.first().map(|node| node.step.id()).unwrap_or_default();
+            InvalidInput(format!(
+                "`solve {}` has no step {id:?}: give an `id` of `plan --json`, such as {first}, with the rules, range and depth that plan had",
+                self.job()
+            ))
+        };
+        self.step.as_ref().map(|id| graph.node(id).ok_or_else(|| unknown(id))).transpose()
     }
 
     pub fn folder(&self) -> anyhow::Result<Folder> {
@@ -107,8 +128,4 @@ impl JobArgs {
     pub fn memory(&self) -> Option<u64> {
         self.memory.map(|bytes| bytes.0)
     }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }

@@ -3,17 +3,21 @@
 mod analyse;
 mod columns;
 mod compare;
+mod completions;
 mod diagram;
+mod examples;
 mod exit;
 mod find;
 mod game_args;
 mod heading;
+mod info;
 mod job_args;
 mod perft;
 mod plan;
 mod play;
 mod position_args;
 mod query;
+mod remove;
 mod scope_args;
 mod serve;
 mod solve;
@@ -25,13 +29,13 @@ mod verify;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use exit::Exit;
 
 /// Solve Morabaraba and other mill games, and read perfect play from the tables.
 #[derive(Parser)]
-#[command(name = "morabaraba", version, args_override_self = true, after_help = exit::HELP)]
+#[command(name = "morabaraba", version, args_override_self = true)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -59,8 +63,14 @@ enum Command {
     Solve(solve::Solve),
     /// Show the steps, time, memory and disk of a solve, and compute nothing
     Plan(plan::ShowPlan),
+    /// List the rule sets that a folder holds, how much of each is solved, and their sizes
+    Info(info::Info),
+    /// Delete one rule set's tables
+    Remove(remove::Remove),
     /// Count the ply sequences of a given length, to check a move generator
     Perft(perft::Perft),
+    /// Print a script that lets a shell complete commands and flags
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -77,7 +87,10 @@ impl Command {
             Command::Verify(command) => command.run(out),
             Command::Solve(command) => command.run(out),
             Command::Plan(command) => command.run(out),
+            Command::Info(command) => command.run(out),
+            Command::Remove(command) => command.run(out),
             Command::Perft(command) => command.run(out),
+            Command::Completions(command) => command.run(out),
         }
     }
 }
@@ -85,6 +98,8 @@ impl Command {
 /// The whole of the `morabaraba` binary. Not part of the library's interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let result = CommandLine::parse().command.run(&mut io::stdout());
+    let typed = examples::add_to(CommandLine::command()).get_matches();
+    let line = CommandLine::from_arg_matches(&typed).unwrap_or_else(|error| error.exit());
+    let result = line.command.run(&mut io::stdout());
     result.unwrap_or_else(|error| Exit::report(&error)).into()
 }

@@ -9,8 +9,8 @@ use super::exit::Exit;
 use super::heading::rules_line;
 use super::job_args::JobArgs;
 use super::units::{Amount, Time};
-use crate::solve::{Bytes, Plan, Room, SolveError, Step};
-use crate::store::Measure;
+use crate::solve::{Bytes, Graph, Node, Plan, Room, SolveError, Step};
+use crate::store::{Measure, TableId};
 
 #[derive(Args, Debug)]
 pub(super) struct ShowPlan {
@@ -25,9 +25,12 @@ pub(super) struct ShowPlan {
 #[derive(Serialize)]
 struct Summary {
     rules: String,
+    folder: String,
     kernel: &'static str,
     threads: usize,
     seconds: f64,
+    /// With a machine like this one for every step.
+    critical_path_seconds: f64,
     memory_bytes: u64,
     disk_bytes: u64,
     peak_disk_bytes: u64,
@@ -41,6 +44,7 @@ struct Summary {
 
 #[derive(Serialize)]
 struct StepSummary {
+    id: String,
     cows: u8,
     mover_hand: u8,
     opponent_hand: u8,
@@ -51,26 +55,46 @@ struct StepSummary {
     seconds: f64,
     memory_bytes: u64,
     disk_bytes: u64,
+    /// The steps that write its inputs.
+    needs: Vec<String>,
+    inputs: Vec<String>,
+    outputs: Vec<String>,
 }
 
 impl ShowPlan {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let args = &self.args;
         let (folder, job, kernel) = (args.folder()?, args.job(), args.kernel()?.name());
-        let (rules, plan) = (folder.rules(), Plan::new(&folder, job, |_| Ok(()))?);
+        let (rules, mut plan) = (folder.rules(), Plan::new(&folder, job)?);
+        let graph = Graph::new(&folder, job);
         let room = Room::measure(&folder, args.memory(), args.threads())?;
-        let refusal = match room.admit(&folder, job, &plan) {
+        let (nodes, admitted) = match args.step(&graph)? {
+            Some(node) => {
+                plan = plan.only(rules, &node.step);
+                (std::slice::from_ref(node), room.admit_alone(&folder, &node.step, &plan))
+            }
+            None => (&graph.nodes[..], room.admit(&folder, job, &plan)),
+        };
+        let refusal = match admitted {
             Err(SolveError::DoesNotFit(refusal)) => Some(refusal),
             admitted => admitted.map(|()| None)?,
         };
-        let summarise = |step: &Step| StepSummary {
+        let seconds = |step: &Step| step.seconds(rules, kernel, args.working_threads());
+        let seconds_left =
+            |step: &Step| plan.remaining().find(|it| it.is_same_as(step)).map_or(0.0, seconds);
+        let path = |&table: &TableId| folder.path_of(table).display().to_string();
+        let summarise = |(step, node): (&Step, &Node)| StepSummary {
+            id: step.id(),
+            needs: graph.needs(node).map(Step::id).collect(),
+            inputs: node.inputs.keys().map(path).collect(),
+            outputs: node.step.writes.iter().map(path).collect(),
             cows: step.stage.cows,
             mover_hand: step.stage.mover_hand,
             opponent_hand: step.stage.opponent_hand,
             to_end: step.measure == Measure::End,
             done: step.is_done(),
             positions: step.positions(rules),
-            seconds: step.seconds(rules, kernel, args.working_threads()),
+            seconds: seconds(step),
             memory_bytes: step.memory(rules, args.threads()),
             disk_bytes: step
                 .writes
@@ -82,6 +106,8 @@ impl ShowPlan {
         let disk = plan.disk(rules);
         let summary = Summary {
             rules: rules.to_string(),
+            folder: folder.path().display().to_string(),
+            critical_path_seconds: graph.critical_path(seconds_left),
             kernel: kernel.as_str(),
             threads: args.threads(),
             seconds: plan.seconds(rules, kernel, args.working_threads()),
@@ -92,7 +118,7 @@ impl ShowPlan {
             available_disk_bytes: room.disk.0,
             fits: refusal.is_none(),
             refusal,
-            steps: plan.steps.iter().map(summarise).collect(),
+            steps: plan.steps.iter().zip(nodes).map(summarise).collect(),
         };
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&summary)?)?;

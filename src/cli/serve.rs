@@ -26,7 +26,7 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let rules = self.game.rules()?;
-        let site = Site::new(&self.game.folder()?, self.game.db_flag().cloned(), rules);
+        let site = Site::new(&self.game.folder()?, self.game.db_flag().map(Into::into), rules);
         let address = SocketAddr::new(self.address, self.port);
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on {address} (try another --port or --address)")

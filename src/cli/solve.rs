@@ -1,7 +1,6 @@
 //! `solve`: computing tables.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
@@ -15,7 +14,7 @@ use super::units::Time;
 use crate::game::{Outcome, Position, Rules};
 use crate::index::Stage;
 use crate::probe::Tablebase;
-use crate::solve::{Range, Solver};
+use crate::solve::{Graph, Range, Solver};
 use crate::store::{Folder, with_db};
 use crate::study::tallies;
 
@@ -30,40 +29,49 @@ impl Solve {
         let args = &self.args;
         let (folder, job, kernel) = (args.folder()?, args.job(), args.kernel()?);
         job.check(folder.rules())?;
+        let graph = Graph::new(&folder, job);
+        let step = args.step(&graph)?;
         let _ = writeln!(std::io::stderr(), "{}", rules_line(folder.rules()));
 
         let started = Instant::now();
         let progress = SolveProgress::new(&folder, kernel.name(), args.working_threads());
-        let (threads, memory) = (args.threads(), args.memory());
-        Solver { folder: &folder, kernel, threads, memory, watch: &|event| progress.show(event) }
-            .solve(job)?;
-        drop(progress);
+        let mut solver = Solver::new(folder.database(), *folder.rules()).threads(args.threads());
+        (solver.kernel, solver.memory) = (kernel, args.memory());
+        solver.watch = Box::new(move |event| progress.show(event));
+        match step {
+            Some(node) => solver.run_alone(job, &graph, node)?,
+            None => solver.solve(job.range, job.depth)?,
+        }
+        drop(solver);
 
         let (rules, time) = (folder.rules(), Time(started.elapsed().as_secs_f64()));
-        writeln!(
-            out,
-            "Solved {rules} {job} in {time}. The tables are in {}",
-            folder.path().display()
-        )?;
+        let part = step.map(|node| format!("the step {} of ", node.step.id())).unwrap_or_default();
+        let path = folder.path().display();
+        writeln!(out, "Solved {part}{rules} {job} in {time}. The tables are in {path}")?;
+        if step.is_some() {
+            return Ok(Exit::Done);
+        }
         if !args.has_range() {
             self.show_findings(&folder, out)?;
         }
         if let Range::All(_) = job.range {
-            let tables = Tablebase::new(args.game.folder()?, *rules);
-            if let Some(value) = tables.value(&Position::start(*rules))? {
-                let length = value
-                    .plies_to_end
-                    .map(|plies| format!(" in {plies} plies"))
-                    .unwrap_or_default();
-                writeln!(
-                    out,
-                    "From the empty board, the game is a {} for White{length}. To see each first move:",
-                    value.outcome
-                )?;
-                writeln!(out, "  {}", self.query_command(rules, "start"))?;
-            }
+            self.show_start(&folder, out)?;
         }
         Ok(Exit::Done)
+    }
+
+    /// For a whole game: its value.
+    fn show_start(&self, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
+        let rules = folder.rules();
+        let tables = Tablebase::new(folder.database(), *rules);
+        let Some(value) = tables.value(&Position::start(*rules))? else { return Ok(()) };
+        let length = value.plies_to_end.map(|it| format!(" in {it} plies")).unwrap_or_default();
+        writeln!(
+            out,
+            "From the empty board, the game is a {} for White{length}. To see each first move:",
+            value.outcome
+        )?;
+        Ok(writeln!(out, "  {}", self.query_command(rules, "start"))?)
     }
 
     /// For a first run: the counts, and a query to try.
@@ -76,7 +84,7 @@ impl Solve {
         writeln!(out)?;
         write_table(rules, &tallies, out)?;
         // The longest win among the first rows of the smallest table makes a puzzle.
-        let (tables, stage) = (Tablebase::new(self.args.game.folder()?, *rules), Stage::moving(6));
+        let (tables, stage) = (Tablebase::new(folder.database(), *rules), Stage::moving(6));
         let mut puzzle = None;
         for position in (0..stage.layer(rules).bits().min(1 << 18))
             .filter_map(|bit| stage.position_at(rules, bit))
@@ -97,9 +105,6 @@ impl Solve {
     fn query_command(&self, rules: &Rules, position: &str) -> String {
         let flags =
             if *rules == Rules::default() { String::new() } else { format!(" --rules {rules}") };
-        with_db(
-            &format!("morabaraba query {position}{flags}"),
-            self.args.game.db_flag().map(PathBuf::as_path),
-        )
+        with_db(&format!("morabaraba query {position}{flags}"), self.args.game.db_flag())
     }
 }

@@ -110,7 +110,7 @@ impl<'a> SolveProgress<'a> {
     }
 
     fn planned(&self, plan: &Plan) {
-        for fault in &plan.damaged {
+        for (_, fault) in &plan.damaged {
             self.say(&format!("Replacing a table: {}.", fault.without_cure()));
         }
         let (steps, work) =

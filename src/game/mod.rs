@@ -18,6 +18,6 @@ pub use ply::{Ply, Slide};
 pub use point::{Point, PointSet};
 pub use position::{Ending, Position};
 pub use rules::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError};
-pub(crate) use rules::{FEWEST_COWS, MOST_COWS};
+pub(crate) use rules::{FEWEST_COWS, MOST_COWS, switch};
 pub use setup::{PositionError, Setup};
 pub use value::{Outcome, Plies, Value};

@@ -27,6 +27,16 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// `too-few-cows`, `blocked`, `full-board` or `shot-clock`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Ending::TooFewCows => "too-few-cows",
+            Ending::Blocked => "blocked",
+            Ending::FullBoard => "full-board",
+            Ending::ShotClock => "shot-clock",
+        }
+    }
+
     /// The outcome for the player to move.
     pub const fn outcome(self) -> Outcome {
         match self {

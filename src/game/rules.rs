@@ -83,6 +83,8 @@ pub enum AllInMills {
 }
 
 impl AllInMills {
+    pub(crate) const ALL: &[Self] = &[Self::Any, Self::None, Self::LastThree];
+
     /// The value that `--all-in-mills` takes.
     pub const fn name(self) -> &'static str {
         match self {
@@ -113,6 +115,8 @@ pub enum CentreMills {
 }
 
 impl CentreMills {
+    pub(crate) const ALL: &[Self] = &[Self::All, Self::Through];
+
     /// The value that `--centre-mills` takes.
     pub const fn name(self) -> &'static str {
         match self {
@@ -133,6 +137,8 @@ pub enum FullBoard {
 }
 
 impl FullBoard {
+    pub(crate) const ALL: &[Self] = &[Self::Draw, Self::Loss];
+
     /// The value that `--full-board` takes.
     pub const fn name(self) -> &'static str {
         match self {
@@ -180,6 +186,15 @@ pub enum RulesError {
 }
 
 /// A preset with its options, known to make a game.
+///
+/// ```
+/// use morabaraba::{Preset, Rules};
+///
+/// let mut options = Preset::Sotho.options();
+/// options.cows = [11, 12];
+/// assert_eq!(Rules::new(Preset::Sotho, options)?, "sotho --cows 11,12".parse()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     preset: Preset,
@@ -223,7 +238,7 @@ impl Rules {
     }
 
     /// The command-line flags by which the options differ from the preset, such as `--cows 4`.
-    fn overrides(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn overrides(&self) -> impl Iterator<Item = String> {
         let changed = self.options.flags().into_iter().zip(self.preset.options().flags());
         changed.filter(|(ours, usual)| ours != usual).map(|(ours, _)| ours)
     }
@@ -236,7 +251,6 @@ impl Rules {
 impl RuleOptions {
     /// Every option as its command-line flag.
     pub(crate) fn flags(&self) -> [String; 8] {
-        let switch = |on| if on { "on" } else { "off" };
         [
             match self.cows {
                 [white, black] if white == black => format!("--cows {white}"),
@@ -254,6 +268,10 @@ impl RuleOptions {
             format!("--early-moves {}", switch(self.early_moves)),
         ]
     }
+}
+
+pub(crate) const fn switch(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
 }
 
 impl From<Preset> for Rules {

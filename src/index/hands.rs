@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Stage;
-use crate::game::Rules;
+use crate::game::{FEWEST_COWS, Rules};
 
 /// The cows in hand, of the player to move and of the opponent. It displays in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,11 @@ impl Hands {
     /// Whether both players may, so that play can come back to a position.
     pub fn can_repeat(self, rules: &Rules) -> bool {
         self.may_move(rules) && self.turned().may_move(rules)
+    }
+
+    /// With how many cows on the board the mover flies.
+    pub fn flyers(self, rules: &Rules) -> Option<u8> {
+        (rules.options().flying && self.mover < FEWEST_COWS).then(|| FEWEST_COWS - self.mover)
     }
 
     pub const fn with_cows(self, cows: u8) -> Stage {

@@ -56,6 +56,18 @@ impl Stage {
         }
     }
 
+    /// As the names of files and steps spell it.
+    pub fn name(self) -> String {
+        format!("hands-{:02}-{:02}_cows-{:02}", self.mover_hand, self.opponent_hand, self.cows)
+    }
+
+    /// The inverse of [`Stage::name`].
+    pub fn named(name: &str) -> Option<Stage> {
+        let mut numbers = name.split(['-', '_']).filter_map(|word| word.parse().ok());
+        let (mover_hand, opponent_hand, cows) = (numbers.next()?, numbers.next()?, numbers.next()?);
+        Some(Stage { mover_hand, opponent_hand, cows }).filter(|stage| stage.name() == name)
+    }
+
     pub const fn hands(self) -> Hands {
         Hands { mover: self.mover_hand, opponent: self.opponent_hand }
     }
@@ -116,6 +128,11 @@ impl Stage {
             }
             None => RangeInclusive::new(1, 0),
         }
+    }
+
+    /// [`Hands::flyers`], if that happens in the stage.
+    pub fn flyers(self, rules: &Rules) -> Option<u8> {
+        self.hands().flyers(rules).filter(|cows| self.movers(rules).contains(cows))
     }
 
     pub fn materials(self, rules: &Rules) -> impl Iterator<Item = Material> + use<> {

@@ -1,9 +1,9 @@
-//! What can be wrong with the text of a position or ply.
+//! What can be wrong with the text of rules, a position or a ply.
 
 use super::FenError;
-use crate::game::{Board, Player, Point, PositionError, Preset, Slide};
+use crate::game::{Board, Player, Point, PositionError, Preset, RulesError, Slide};
 
-/// Why text is not a position or a ply. Long text is cut short where it is quoted.
+/// Why text is not rules, a position or a ply. Long text is cut short where it is quoted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseError {
@@ -89,6 +89,23 @@ pub enum ParseError {
     /// The text is well formed, but the rules do not allow the position.
     #[error(transparent)]
     Position(#[from] PositionError),
+    /// A word of the rules is not one of their flags.
+    #[error("{0:?} is not a flag of the rules: they read \"sotho --cows 4 --flying off\"")]
+    Flag(String),
+    /// A flag of the rules has a value that it cannot take.
+    #[error("{flag} cannot be {value:?}: {cure}")]
+    #[non_exhaustive]
+    FlagValue {
+        /// The flag, which for the preset is `--rules`.
+        flag: String,
+        /// What followed it.
+        value: String,
+        /// What it can take.
+        cure: String,
+    },
+    /// The flags are well formed, but make no game.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
 }
 
 const fn example(board: Board) -> &'static str {

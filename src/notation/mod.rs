@@ -1,4 +1,4 @@
-//! Positions, plies and game records as text.
+//! Rules, positions, plies and game records as text.
 
 #[cfg(feature = "cli")]
 mod drawing;
@@ -8,6 +8,7 @@ mod ply;
 mod points;
 mod position;
 pub mod record;
+mod rules;
 mod sanmill;
 mod typing;
 
@@ -17,6 +18,7 @@ pub(crate) use self::{
     ply::ply_words,
     points::parse_points,
     position::{parse_hands, parse_turn},
+    rules::{parse_clock, parse_cows},
 };
 pub use error::ParseError;
 pub use sanmill::{FenError, FenIds};

@@ -1,10 +1,11 @@
 //! The tables of one rule set, opened when first needed. The book stands in for a missing file.
 
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::game::{MOST_COWS, Point};
+use crate::game::{MOST_COWS, Point, Rules};
 use crate::store::{Content, Folder, Table, TableError, TableId};
 
 /// A solve may add a table at any time, but a search must not ask the disk at every position.
@@ -22,6 +23,7 @@ struct Place {
 
 pub(super) struct Shelf {
     folder: Folder,
+    has_files: bool,
     places: Box<[OnceLock<Box<[Place]>>]>,
     created: Instant,
 }
@@ -30,9 +32,18 @@ impl Shelf {
     pub fn new(folder: Folder) -> Shelf {
         Shelf {
             folder,
+            has_files: true,
             places: (0..HANDS * HANDS).map(|_| OnceLock::new()).collect(),
             created: Instant::now(),
         }
+    }
+
+    pub fn without_files(rules: Rules) -> Shelf {
+        Shelf { has_files: false, ..Shelf::new(Folder::new(Path::new(""), rules)) }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.has_files
     }
 
     pub fn folder(&self) -> &Folder {
@@ -58,7 +69,8 @@ impl Shelf {
             return Ok(None);
         }
         let in_book = || self.folder.open_in_book(id).transpose();
-        let Some(table) = self.folder.open(id).transpose().or_else(in_book).transpose()? else {
+        let on_disk = self.has_files.then(|| self.folder.open(id).transpose()).flatten();
+        let Some(table) = on_disk.or_else(in_book).transpose()? else {
             place.missing_until.store(now + RETRY_MILLIS, Relaxed);
             return Ok(None);
         };

@@ -12,10 +12,13 @@ use crate::store::{
 };
 
 const DEFAULT_CACHE_BYTES: usize = 256 << 20;
+/// The cache makes its empty places at once, so a boundless one must not be taken at its word.
+const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 
 /// The tables of one rule set. It can be shared between threads.
 ///
-/// `Ok(None)` always means *unknown*: the table is missing, or the position has other rules.
+/// `Ok(None)` always means *unknown*, and [`Tablebase::why_unknown`] gives the reason. The opening
+/// book stands in for a file that the folder lacks. Nothing is ever written.
 pub struct Tablebase {
     pub(super) shelf: Shelf,
     outcomes: BlockCache<OutcomeBlock>,
@@ -31,12 +34,32 @@ impl Tablebase {
         Tablebase::with_cache(folder, rules, DEFAULT_CACHE_BYTES)
     }
 
-    /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most.
+    /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most. The least cache
+    /// is about 5 MiB, and the greatest 128 GiB.
     pub fn with_cache(folder: impl AsRef<Path>, rules: Rules, bytes: usize) -> Tablebase {
+        Tablebase::on(Shelf::new(Folder::new(folder.as_ref(), rules)), bytes)
+    }
+
+    /// The opening book alone, which is built into the library. It never touches the disk.
+    ///
+    /// ```
+    /// use morabaraba::{Outcome, Position, Rules, Tablebase};
+    ///
+    /// let rules = Rules::default();
+    /// let report = Tablebase::book(rules).report(&Position::start(rules))?;
+    /// assert_eq!(report.value.map(|value| value.outcome), Some(Outcome::Win));
+    /// assert_eq!(report.plies[0].ply.to_string(), "d4");
+    /// # Ok::<(), morabaraba::TableError>(())
+    /// ```
+    pub fn book(rules: Rules) -> Tablebase {
+        Tablebase::on(Shelf::without_files(rules), DEFAULT_CACHE_BYTES)
+    }
+
+    fn on(shelf: Shelf, cache_bytes: usize) -> Tablebase {
         // A block of outcomes takes 2 bits a position, and one of depths 18 at worst.
-        let eighth = bytes.min(1 << 40) / 8;
+        let eighth = cache_bytes.min(MOST_CACHE_BYTES) / 8;
         Tablebase {
-            shelf: Shelf::new(Folder::new(folder.as_ref(), rules)),
+            shelf,
             outcomes: BlockCache::new(4 * eighth / (2 * BLOCK_BITS / 8)),
             depths: BlockCache::new(2 * eighth / (18 * BLOCK_BITS / 8)),
             scores: BlockCache::new(2 * eighth / (16 * BLOCK_BITS / 8)),
@@ -96,7 +119,7 @@ impl Tablebase {
         }
     }
 
-    fn answers_for(&self, position: &Position) -> bool {
+    pub(super) fn answers_for(&self, position: &Position) -> bool {
         let (ours, theirs) = (self.rules(), position.rules());
         ours.board() == theirs.board() && ours.options() == theirs.options()
     }

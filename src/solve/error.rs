@@ -2,25 +2,41 @@
 
 use std::io;
 
-use crate::kernel::KernelName;
-use crate::store::{TableError, Unsolvable};
+use crate::store::TableError;
 
+/// Why a solve did not finish. Every step that it did finish is kept.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum SolveError {
-    #[error("{}, so nothing was written: {}", .0.cause, .0.cure)]
-    Unsolvable(Unsolvable),
+#[non_exhaustive]
+pub enum SolveError {
+    /// No table can be made for these rules, this range or this depth.
+    #[error("{cause}, so nothing was written: {cure}")]
+    #[non_exhaustive]
+    Unsolvable {
+        /// What stands in the way.
+        cause: &'static str,
+        /// The nearest job that can be done.
+        cure: &'static str,
+    },
+    /// The work needs more memory or disk than it may have. The message gives the sizes.
     #[error("{0}")]
     DoesNotFit(String),
+    /// The kernel of this name failed its check.
     #[error(
         "the {0} kernel disagrees with the portable one on this CPU, so nothing was solved: use --kernel portable, and report this"
     )]
-    FaultyKernel(KernelName),
+    FaultyKernel(&'static str),
+    /// The system refused memory.
     #[error(
         "the system refused memory ({0}): close other programs or raise the limit, and run the same command again"
     )]
     Allocation(io::Error),
+    /// The system refused threads.
     #[error("cannot start the threads ({0}): give fewer with --threads")]
-    Threads(rayon::ThreadPoolBuildError),
+    Threads(io::Error),
+    /// The flag of [`Solver::stop_on`](super::Solver::stop_on) was set.
+    #[error("the solve was stopped: the same one goes on from its last finished step")]
+    Stopped,
+    /// A table could not be read or written.
     #[error(transparent)]
     Table(#[from] TableError),
 }

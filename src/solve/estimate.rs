@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::Method::{Levels, OnePass};
+use super::step::Method::{Levels, OnePass};
 use super::{Plan, Step};
-use crate::game::{Board, FEWEST_COWS, Rules};
-use crate::index::{Hands, Layer, Stage};
+use crate::game::{Board, Rules};
+use crate::index::{Layer, Stage};
 use crate::kernel::{KernelName, Link};
 use crate::store::{Content, Measure, TableId};
 
@@ -74,11 +74,10 @@ impl Step {
 
     /// The outcomes of every lower layer, and twice as much where a clock runs.
     fn memory_for_bans(&self, rules: &Rules) -> f64 {
-        let lower = Hands::EMPTY
-            .stages(rules)
-            .filter(|lower| self.has_bans(rules) && lower.cows < self.stage.cows);
         let planes = |stage: Stage| if stage.has_clock(rules) { 4.0 } else { 2.0 };
-        lower.map(|stage| planes(stage) * stage.layer(rules).bits() as f64 / 8.0).sum()
+        self.lower_stages(rules)
+            .map(|stage| planes(stage) * stage.layer(rules).bits() as f64 / 8.0)
+            .sum()
     }
 
     /// The size of one of the step's files, in bytes.
@@ -112,8 +111,7 @@ fn memory_for_moves(rules: &Rules, stage: Stage) -> f64 {
     let edge_ends: u8 = geometry.points.iter().map(|point| geometry.neighbours(point).len()).sum();
     let slides =
         links(layer, f64::from(edge_ends) * cows / points * (points - cows) / (points - 1.0));
-    let flies = |cows| cows > 0 && cows + stage.mover_hand == FEWEST_COWS;
-    if !rules.options().flying || !stage.movers(rules).any(flies) {
+    if stage.flyers(rules).is_none() {
         return slides;
     }
     let flights = layer.below().bits() as f64 / 4.0

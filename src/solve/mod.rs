@@ -1,4 +1,6 @@
-//! Retrograde analysis. [`moving`] and [`placing`] hold the mathematics; the rest serves them.
+//! Computing tables by retrograde analysis. It needs the `solve` feature.
+
+// `moving` and `placing` hold the mathematics, and the rest serves them.
 
 mod bans;
 mod census;
@@ -6,6 +8,8 @@ mod counts;
 mod cows;
 mod error;
 mod estimate;
+mod graph;
+mod job;
 mod journal;
 mod links;
 mod marks;
@@ -14,20 +18,32 @@ mod placing;
 mod plan;
 mod planes;
 mod pre;
+mod progress;
 mod resources;
 mod rows;
 mod run;
+mod run_alone;
 mod shots;
 mod slot_board;
+mod solver;
 mod sparse;
-mod steps;
+mod step;
+mod stepper;
 mod stuck;
 mod tables;
 
-pub(crate) use error::SolveError;
-pub(crate) use plan::{Depth, Job, Keep, Plan, Range, Step};
+pub use error::SolveError;
+pub(crate) use graph::{Graph, Node};
+pub(crate) use job::Job;
+pub use job::{Depth, Keep, Range};
+pub(crate) use plan::Plan;
+pub(crate) use progress::Event;
+pub use progress::Progress;
 pub(crate) use resources::{Bytes, Room};
-pub(crate) use run::{Event, Solver};
+pub(crate) use run_alone::StepError;
+pub use solver::Solver;
+pub(crate) use solver::{MOST_THREADS, cores};
+pub(crate) use step::Step;
 
 #[cfg(test)]
 mod tests;

@@ -61,14 +61,21 @@ fn pre<const N: usize>(
     let movers = rows.stage.movers(&rows.rules);
     let (mut planes, valid) = (rows.planes()?, rows.by_weight(|cows| movers.contains(&cows)));
     let state = || {
-        let linkers = [action, Action::Fly].map(|action| Linker::new(rows, action));
-        (linkers, Reader::new(rows, action), Exceptions::with_victim(rows), rows.tile_buffer())
+        let flights =
+            flyers.as_ref().map(|it| (it, Linker::new(rows, Action::Fly), rows.tile_buffer()));
+        (
+            Linker::new(rows, action),
+            Reader::new(rows, action),
+            Exceptions::with_victim(rows),
+            flights,
+        )
     };
 
     rows.for_each_tile(planes.each_mut(), state, |state, tile, mut sets| {
-        let ([linker, flight_linker], reader, with_victim, flown) = state;
+        let (linker, reader, with_victim, flights) = state;
         let (links, with_victim) = (linker.of(tile), with_victim.of(tile));
-        let flights = flyers.as_ref().map(|flyers| (flight_linker.of(tile), flyers));
+        let mut flights =
+            flights.as_mut().map(|(flyers, linker, flown)| (*flyers, linker.of(tile), flown));
         for ((reached, quiet), shot) in sets.iter_mut().zip(after_quiet).zip(&shots) {
             let mut gather = |set: &mut [u64], links| {
                 set.fill(0);
@@ -76,8 +83,8 @@ fn pre<const N: usize>(
                 reader.gather(Target::once(set), links, shot, Mills::Inside, with_victim);
             };
             gather(reached, links);
-            if let Some((flights, flyers)) = flights {
-                gather(&mut flown[..tile.words()], flights);
+            if let Some((flyers, flights, flown)) = &mut flights {
+                gather(&mut flown[..tile.words()], *flights);
                 update(reached, [flown, flyers], |slid, [flown, flyers]| {
                     slid & !flyers | flown & flyers
                 });

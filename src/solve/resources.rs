@@ -76,9 +76,7 @@ impl Room {
             .chain([Range::Moving])
             .chain(layers.iter().rev().map(|stage| Range::UpTo(stage.cows)));
         for range in ranges {
-            if self
-                .shortfall(folder, &Plan::new(folder, Job { range, ..job }, |_| Ok(()))?)
-                .is_none()
+            if self.shortfall(folder, &Plan::new(folder, Job { range, ..job })?).is_none()
                 && range != job.range
             {
                 let refusal =
@@ -89,6 +87,16 @@ impl Room {
         Err(SolveError::DoesNotFit(format!(
             "`solve {job}` {shortfall}. No range fits, not even `--up-to 6`"
         )))
+    }
+
+    /// The same for the plan of one step.
+    pub fn admit_alone(&self, folder: &Folder, step: &Step, plan: &Plan) -> Result<(), SolveError> {
+        self.shortfall(folder, plan).map_or(Ok(()), |shortfall| {
+            Err(SolveError::DoesNotFit(format!(
+                "the step {} {shortfall}: run it with more",
+                step.id()
+            )))
+        })
     }
 
     /// Refuses a step whose depths have outgrown a byte, if it does not fit in twice the memory.

@@ -101,7 +101,7 @@ impl Rows {
 
     /// With how many cows on the board the mover flies, if that happens in the stage.
     pub fn flyers(&self) -> Option<u8> {
-        self.board.flyers.filter(|cows| self.stage.movers(&self.rules).contains(cows))
+        self.stage.flyers(&self.rules)
     }
 
     /// A tile of the colourings in which the mover flies, before the row is reversed.

@@ -1,101 +1,88 @@
 //! Carrying out a plan, one step after another.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
+use std::io;
 
-use super::steps::Stepper;
-use super::{Job, Plan, Room, SolveError, Step};
-use crate::game::Plies;
-use crate::kernel::Kernel;
-use crate::store::{Folder, FolderLock, Table, TableError, TableId};
-
-/// What a solve tells whoever is watching.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Event<'a> {
-    /// Another solve holds the folder.
-    Waiting,
-    /// The checksums of the tables that exist are being read.
-    Checking,
-    Planned(&'a Plan),
-    Started(&'a Step),
-    Level(Plies),
-    Finished(&'a Step),
-}
-
-pub(crate) struct Solver<'a> {
-    pub folder: &'a Folder,
-    pub kernel: Kernel,
-    pub threads: usize,
-    /// The user's cap on memory, in bytes.
-    pub memory: Option<u64>,
-    pub watch: &'a (dyn Fn(Event<'_>) + Sync),
-}
+use super::stepper::Stepper;
+use super::{Event, Job, Plan, Room, SolveError, Solver, Step};
+use crate::store::{Lock, TableError, TableId, remove_file};
 
 impl Solver<'_> {
-    pub fn solve(&self, job: Job) -> Result<(), SolveError> {
-        job.check(self.folder.rules())?;
-        if !self.kernel.agrees_with_portable().map_err(SolveError::Allocation)? {
-            return Err(SolveError::FaultyKernel(self.kernel.name()));
-        }
+    pub(super) fn run_job(&self, job: Job) -> Result<(), SolveError> {
+        let (folder, rules) = (&self.folder, self.folder.rules());
+        job.check(rules)?;
         // A job that cannot fit is refused before it makes a folder.
-        let is_new = !self.folder.path().exists();
+        let is_new = !folder.path().exists();
         if is_new {
-            self.room()?.admit(self.folder, job, &Plan::new(self.folder, job, |_| Ok(()))?)?;
+            self.room()?.admit(folder, job, &Plan::new(folder, job)?)?;
         }
-        let _lock = FolderLock::acquire(self.folder, || (self.watch)(Event::Waiting))?;
+        let _lock = Lock::folder(folder, self.keep_waiting())?;
         if !is_new {
-            (self.watch)(Event::Checking);
+            self.report(Event::Checking)?;
         }
-        let (plan, room) = (Plan::new(self.folder, job, Table::check_blocks)?, self.room()?);
-        room.admit(self.folder, job, &plan)?;
-        (self.watch)(Event::Planned(&plan));
+        let plan = Plan::inspecting(folder, job, |_, table| {
+            table.check_blocks()?;
+            self.go_on()
+        })?;
+        let room = self.room()?;
+        room.admit(folder, job, &plan)?;
 
+        let remaining: Vec<&Step> = plan.remaining().collect();
+        self.remove_scratch(plan.steps.iter().flat_map(|it| it.own_scratch(rules)), &remaining)?;
+        self.carry_out(&plan, room, |done| {
+            self.remove_scratch(remaining[done].scratch_read(rules), &remaining[done + 1..])
+        })
+    }
+
+    pub(super) fn room(&self) -> Result<Room, TableError> {
+        Room::measure(&self.folder, self.memory, self.threads)
+    }
+
+    /// For a lock that another solve holds. The watcher hears of it once.
+    pub(super) fn keep_waiting(&self) -> impl Fn() -> Result<(), SolveError> {
+        let has_said = Cell::new(false);
+        move || if has_said.replace(true) { self.go_on() } else { self.report(Event::Waiting) }
+    }
+
+    /// Takes the remaining steps. `tidy` follows each, with its place among them.
+    pub(super) fn carry_out(
+        &self,
+        plan: &Plan,
+        room: Room,
+        tidy: impl Fn(usize) -> Result<(), TableError> + Send,
+    ) -> Result<(), SolveError> {
+        if !self.kernel.agrees_with_portable().map_err(SolveError::Allocation)? {
+            return Err(SolveError::FaultyKernel(self.kernel.name().as_str()));
+        }
+        (self.watch)(Event::Planned(plan));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        pool.map_err(SolveError::Threads)?.install(|| self.carry_out(&plan, room))
-    }
-
-    fn room(&self) -> Result<Room, TableError> {
-        Room::measure(self.folder, self.memory, self.threads)
-    }
-
-    fn carry_out(&self, plan: &Plan, room: Room) -> Result<(), SolveError> {
-        let (rules, remaining) = (self.folder.rules(), plan.remaining().collect::<Vec<_>>());
-        let mut to_come = &remaining[..];
-        let scratch_of = |step: &Step| {
-            let scratch = step.measure.scratch();
-            step.stages(rules).into_iter().map(move |stage| scratch.of(stage))
-        };
-        self.remove_scratch(plan.steps.iter().flat_map(scratch_of), to_come)?;
-        // Each kind of step needs other planes, so each starts with no memory held.
-        for steps in remaining.chunk_by(|a, b| a.kind(rules) == b.kind(rules)) {
-            let mut stepper = Stepper::new(self, room, steps);
-            for step in steps {
-                (self.watch)(Event::Started(step));
-                stepper.take(step)?;
-                to_come = &to_come[1..];
-                self.remove_scratch(step.scratch_read(rules), to_come)?;
-                (self.watch)(Event::Finished(step));
+        pool.map_err(|error| SolveError::Threads(io::Error::other(error)))?.install(move || {
+            let (rules, remaining) = (self.folder.rules(), plan.remaining().collect::<Vec<_>>());
+            let mut places = 0..;
+            // Each kind of step needs other planes, so each starts with no memory held.
+            for steps in remaining.chunk_by(|a, b| a.kind(rules) == b.kind(rules)) {
+                let mut stepper = Stepper::new(self, room, steps);
+                for (step, place) in steps.iter().zip(&mut places) {
+                    self.report(Event::Started(step))?;
+                    stepper.take(step)?;
+                    tidy(place)?;
+                    (self.watch)(Event::Finished(step));
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Removes those of the scratch `tables` that no step `to_come` reads.
-    fn remove_scratch(
+    pub(super) fn remove_scratch(
         &self,
         tables: impl Iterator<Item = TableId>,
         to_come: &[&Step],
     ) -> Result<(), TableError> {
         let needed: BTreeSet<TableId> =
             to_come.iter().flat_map(|step| step.scratch_read(self.folder.rules())).collect();
-        for table in tables.filter(|table| !needed.contains(table)) {
-            let path = self.folder.path_of(table);
-            match fs::remove_file(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                result => result.map_err(TableError::io("remove", &path))?,
-            }
-        }
-        Ok(())
+        let mut unread = tables.filter(|table| !needed.contains(table));
+        unread.try_for_each(|table| remove_file(&self.folder.path_of(table)))
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of movement and of mills, in slots, for the player to move.
 
-use crate::game::{AllInMills, FEWEST_COWS, Point, PointSet, Rules};
+use crate::game::{AllInMills, Point, PointSet, Rules};
 use crate::index::{Hands, SlotMap, Slots, members};
 
 /// Pads a list of sets to a length that vectorises. No set of cows includes it.
@@ -32,8 +32,7 @@ impl SlotBoard {
             partners: [[NEVER; 8]; 32],
             all_in_mills: rules.options().all_in_mills,
             opponent_hand: hands.opponent,
-            flyers: (rules.options().flying && hands.mover < FEWEST_COWS)
-                .then(|| FEWEST_COWS - hands.mover),
+            flyers: hands.flyers(rules),
         };
         for (kept, &mill) in board.mills.iter_mut().zip(&geometry.mills) {
             *kept = map.slots(mill);

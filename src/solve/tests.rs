@@ -1,10 +1,9 @@
 use std::path::Path;
 
-use super::steps::Stepper;
+use super::stepper::Stepper;
 use super::*;
 use crate::game::{Plies, Preset, Rules};
 use crate::index::Stage;
-use crate::kernel::Kernel;
 use crate::store::{Content, Digest, Folder, Measure};
 
 /// The digests of a whole small game's `plies_to_end`, in bytes up to this depth and then in shorts.
@@ -13,15 +12,9 @@ fn digests_to_the_end(database: &Path, longest_in_bytes: Plies) -> Vec<Digest> {
     options.cows = [4, 4];
     let folder = Folder::new(database, Rules::new(Preset::NineMen, options).unwrap());
     std::fs::create_dir_all(folder.path()).unwrap();
-    let solver = Solver {
-        folder: &folder,
-        kernel: Kernel::fastest(),
-        threads: 1,
-        memory: None,
-        watch: &|_| {},
-    };
+    let solver = Solver::new(database, *folder.rules());
     let job = Job { range: Range::All(Keep::All), depth: Depth::End };
-    let plan = Plan::new(&folder, job, |_| Ok(())).unwrap();
+    let plan = Plan::new(&folder, job).unwrap();
 
     let steps: Vec<&Step> = plan.remaining().collect();
     let mut stepper = Stepper::new(&solver, Room::measure(&folder, None, 1).unwrap(), &steps);

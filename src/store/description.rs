@@ -89,13 +89,31 @@ pub(crate) struct TableId {
     pub content: Content,
 }
 
+impl TableId {
+    /// Itself, and any other file with the same values: kept for scratch, or scratch for kept.
+    pub fn with_stand_in(self) -> impl Iterator<Item = TableId> {
+        let other = match self.content {
+            Content::Outcomes => Some(Content::Scratch),
+            Content::Scratch => Some(Content::Outcomes),
+            Content::PliesToEnd => Some(Content::EndScratch),
+            Content::EndScratch => Some(Content::PliesToEnd),
+            _ => None,
+        };
+        [self].into_iter().chain(other.map(|content| content.of(self.stage)))
+    }
+
+    /// The inverse of its display.
+    pub fn named(name: &str) -> Option<TableId> {
+        let (stage, extension) = name.split_once('.')?;
+        let mut contents =
+            [Measure::Outcomes, Measure::End].into_iter().flat_map(Measure::contents);
+        Some(contents.find(|content| content.name() == extension)?.of(Stage::named(stage)?))
+    }
+}
+
 impl fmt::Display for TableId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Stage { mover_hand, opponent_hand, cows } = self.stage;
-        f.pad(&format!(
-            "hands-{mover_hand:02}-{opponent_hand:02}_cows-{cows:02}.{}",
-            self.content.name()
-        ))
+        f.pad(&format!("{}.{}", self.stage.name(), self.content.name()))
     }
 }
 

@@ -54,6 +54,14 @@ impl TableError {
         }
     }
 
+    /// The same, with a command that replaces less.
+    pub(crate) fn cured_by(self, cure: String) -> TableError {
+        match self {
+            TableError::Damaged { path, reason, .. } => TableError::Damaged { path, reason, cure },
+            other => other,
+        }
+    }
+
     /// For `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
         move |cause| TableError::Io { action, path: path.to_owned(), cause }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::{Measure, Table, TableError, TableId, book, unsolvable};
-use crate::game::{CentreMills, FullBoard, Rules};
+use crate::game::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules};
 use crate::index::{Hands, Stage};
 
 /// The folder of one rule set, inside a database folder. It need not exist.
@@ -33,6 +33,24 @@ fn name_of(rules: &Rules) -> String {
     optional.into_iter().flatten().fold(always, |name, part| name + "_" + &part)
 }
 
+/// The simplest rules whose folder has this name.
+pub(super) fn rules_named(name: &str) -> Option<Rules> {
+    let has = |part: &str| name.split('_').any(|it| it == part);
+    let after = |start: &str| name.split('_').find_map(|part| part.strip_prefix(start));
+    let options = RuleOptions {
+        cows: [after("cows-")?.parse().ok()?; 2],
+        all_in_mills: *AllInMills::ALL.iter().find(|it| after("shoot-") == Some(it.name()))?,
+        centre_mills: if has("centre-through") { CentreMills::Through } else { CentreMills::All },
+        flying: !has("no-flying"),
+        full_board: if has("full-board-loss") { FullBoard::Loss } else { FullBoard::Draw },
+        shot_clock: after("clock-").and_then(|plies| plies.parse().ok()),
+        return_ban: has("return-ban"),
+        early_moves: has("early-moves"),
+    };
+    let rules = Preset::ALL.iter().filter_map(|&preset| Rules::new(preset, options).ok());
+    rules.filter(|rules| name_of(rules) == name).min_by_key(|rules| rules.overrides().count())
+}
+
 impl Folder {
     pub fn new(database: &Path, rules: Rules) -> Folder {
         let name = name_of(&rules);
@@ -49,6 +67,11 @@ impl Folder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The folder that holds every rule set's.
+    pub fn database(&self) -> &Path {
+        self.path.parent().expect("the path ends in the rule set's name")
     }
 
     pub fn path_of(&self, id: TableId) -> PathBuf {
@@ -92,7 +115,7 @@ impl Folder {
     /// The whole command that replaces a damaged file.
     pub(super) fn cure(&self, id: TableId) -> String {
         let depth = if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" };
-        with_db(&(self.solve_command(id.stage) + depth), self.path.parent())
+        with_db(&(self.solve_command(id.stage) + depth), Some(self.database()))
     }
 }
 

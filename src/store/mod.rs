@@ -8,6 +8,8 @@ mod folder;
 mod header;
 mod limits;
 #[cfg(feature = "solve")]
+mod listing;
+#[cfg(feature = "solve")]
 mod lock;
 mod outcome_block;
 mod regroup;
@@ -25,7 +27,9 @@ pub use error::TableError;
 pub(crate) use folder::{Folder, range_flag, with_db};
 pub(crate) use limits::{Unsolvable, unsolvable, unsolvable_to_the_end};
 #[cfg(feature = "solve")]
-pub(crate) use lock::FolderLock;
+pub(crate) use listing::{OwnFile, Role, remove_file};
+#[cfg(feature = "solve")]
+pub(crate) use lock::Lock;
 pub(crate) use outcome_block::OutcomeBlock;
 pub(crate) use score::Score;
 pub(crate) use score_block::ScoreBlock;

@@ -1,16 +1,16 @@
 //! Writing a table so that it appears whole or not at all.
 
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use tempfile::TempPath;
 
 use super::header::{HEADER_BYTES, Header, VERSION, block_checksum};
+use super::listing::PARTIAL;
 use super::{Count, Description, Digest, Folder, TableError, TableId};
-
-/// The extension of a table that is still being written.
-pub(super) const PARTIAL: &str = "partial";
 
 /// A block as a file holds it, and the hash of its values.
 pub(crate) struct Encoded {
@@ -31,9 +31,12 @@ pub(crate) struct TableWriter {
 
 impl TableWriter {
     pub fn create(folder: &Folder, id: TableId) -> Result<TableWriter, TableError> {
-        let (path, partial) = (folder.path_of(id), folder.path().join(format!("{id}.{PARTIAL}")));
+        // Two writers of one table, which no lock has kept apart, must not share a file.
+        let tag = RandomState::new().hash_one((std::process::id(), SystemTime::now()));
+        let partial = folder.path().join(format!("{id}.{tag:016x}.{PARTIAL}"));
+        let path = folder.path_of(id);
         let start = || {
-            let mut file = BufWriter::with_capacity(1 << 20, File::create(&partial)?);
+            let mut file = BufWriter::with_capacity(1 << 20, File::create_new(&partial)?);
             file.write_all(&[0; HEADER_BYTES])?;
             Ok((file, TempPath::try_from_path(&partial)?))
         };

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::game::Position;
 use crate::index::{Hands, Stage};
+use crate::probe::Unknown;
 use crate::store::{Folder, Unsolvable, unsolvable, with_db};
 
 /// As far as a bare `solve` goes.
@@ -54,13 +55,10 @@ impl Gap {
 
     /// One sentence with the cause and the cure.
     pub fn advice(&self, db: Option<&Path>) -> String {
-        match (self, self.command(db)) {
-            (Gap::Unsolvable(Unsolvable { cause, cure }), _) => {
-                format!("no table can answer this, because {cause}: {cure}")
-            }
-            (_, command) => {
-                format!("a table is missing. To make it, run: {}", command.unwrap_or_default())
-            }
+        match self {
+            Gap::Unsolvable(part) => Unknown::from(*part),
+            Gap::Unsolved { command, .. } => Unknown::Unsolved { command: with_db(command, db) },
         }
+        .to_string()
     }
 }

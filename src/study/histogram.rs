@@ -15,7 +15,7 @@ pub(crate) struct Histogram {
 pub(crate) fn histograms(folder: &Folder, until: Until) -> Result<Vec<Histogram>, TableError> {
     let mut histograms = Vec::new();
     for stage in folder.stages() {
-        let content = counts_of(until.content(), stage.hands());
+        let content = counts_of(folder, until.content(), stage.hands());
         let Some(table) = folder.open(content.of(stage))? else { continue };
         let counts = table.description().counts.iter();
         for count in counts.filter(|count| stage.deals(folder.rules(), count.material())) {

@@ -37,7 +37,7 @@ pub(crate) fn tallies(folder: &Folder) -> Result<Vec<Tally>, TableError> {
     let (mut tallies, classes) = (Vec::new(), Classes::new(folder.rules()));
     for stage in folder.stages() {
         let [counted, to_end] =
-            [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(it, stage.hands()));
+            [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(folder, it, stage.hands()));
         let Some(outcomes) = folder.open(counted.of(stage))? else { continue };
         let depths = [folder.open(Content::PliesToShot.of(stage))?, folder.open(to_end.of(stage))?];
         for (at, count) in outcomes.description().counts.iter().enumerate() {

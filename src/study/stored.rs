@@ -45,13 +45,18 @@ impl Until {
     }
 }
 
-/// The file that holds the counts of `content`: a placing ply leaves them behind, kept or not.
-pub(crate) const fn counts_of(content: Content, hands: Hands) -> Content {
-    match content {
+/// The files that hold the counts of `content`. A placing ply leaves them behind, kept or not, but
+/// a copy of a folder may have the tables alone.
+pub(crate) fn counts_of(folder: &Folder, content: Content, hands: Hands) -> Content {
+    let counts = match content {
         Content::Outcomes if !hands.are_empty() => Content::Counts,
         Content::PliesToEnd if !hands.are_empty() => Content::EndCounts,
-        _ => content,
-    }
+        _ => return content,
+    };
+    let has = |it: Content| {
+        hands.stages(folder.rules()).any(|stage| folder.path_of(it.of(stage)).exists())
+    };
+    if !has(counts) && has(content) { content } else { counts }
 }
 
 /// The folder's table, or else the opening book's.
@@ -88,7 +93,7 @@ pub(crate) fn absence(
     let has_no_counts = id.content == Content::PliesToShot;
     if !may_be_dropped
         || has_no_counts
-        || folder.open(counts_of(id.content, hands).of(id.stage))?.is_none()
+        || folder.open(counts_of(folder, id.content, hands).of(id.stage))?.is_none()
     {
         return Ok(format!("a table is missing. To make it, run: {command}"));
     }

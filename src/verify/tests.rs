@@ -7,9 +7,8 @@ use super::sweep::Fault;
 use super::*;
 use crate::game::{Outcome, Plies, Position, Preset, RuleOptions, Rules, Value};
 use crate::index::{Hands, Stage};
-use crate::kernel::Kernel;
 use crate::probe::Tablebase;
-use crate::solve::{Depth, Job, Keep, Range, Solver};
+use crate::solve::{Depth, Keep, Range, Solver};
 use crate::store::{
     BLOCK_BITS, BLOCK_WORDS, Content, DepthBlock, Encoded, Folder, Table, TableId, TableWriter,
 };
@@ -25,9 +24,8 @@ impl Game {
         let options = RuleOptions { cows: [3, 3], ..Preset::NineMen.options() };
         let db = tempfile::tempdir().unwrap();
         let folder = Folder::new(db.path(), Rules::new(Preset::NineMen, options).unwrap());
-        let kernel = Kernel::fastest();
-        let solver = Solver { folder: &folder, kernel, threads: 1, memory: None, watch: &|_| {} };
-        solver.solve(Job { range: Range::All(Keep::All), depth: Depth::Shot }).unwrap();
+        let solver = Solver::new(&db, *folder.rules()).threads(1);
+        solver.solve(Range::All(Keep::All), Depth::Shot).unwrap();
         Game { db, folder }
     }
 

@@ -76,11 +76,10 @@ fn variants(preset: Preset) -> impl Iterator<Item = Rules> {
         *all = all.iter().flat_map(|&it| choices.iter().map(move |&to| with(it, to))).collect();
     }
     let mut all = vec![preset.options()];
-    let shots = [AllInMills::Any, AllInMills::None, AllInMills::LastThree];
     vary(&mut all, &Vec::from_iter(FEWEST_COWS..=MOST_COWS), |it, cows| it.cows = [cows; 2]);
-    vary(&mut all, &shots, |it, to| it.all_in_mills = to);
-    vary(&mut all, &[CentreMills::All, CentreMills::Through], |it, to| it.centre_mills = to);
-    vary(&mut all, &[FullBoard::Draw, FullBoard::Loss], |it, to| it.full_board = to);
+    vary(&mut all, AllInMills::ALL, |it, to| it.all_in_mills = to);
+    vary(&mut all, CentreMills::ALL, |it, to| it.centre_mills = to);
+    vary(&mut all, FullBoard::ALL, |it, to| it.full_board = to);
     vary(&mut all, &[true, false], |it, to| it.flying = to);
     vary(&mut all, &[true, false], |it, to| it.return_ban = to);
     vary(&mut all, &[true, false], |it, to| it.early_moves = to);

@@ -5,9 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::str::FromStr;
 
-use morabaraba::{
-    AllInMills, CentreMills, FullBoard, Outcome, Plies, Position, Preset, Rules, Value,
-};
+use morabaraba::{AllInMills, CentreMills, FullBoard, Outcome, Plies, Position, Rules, Value};
 
 use super::plain::Tally;
 
@@ -79,32 +77,7 @@ impl Row {
 
 /// The rules that flags such as `--rules sotho --cows 4` choose. `--rules` may be left unsaid.
 pub fn rules(flags: &str) -> Rules {
-    let mut words = flags.trim_start_matches("--rules").split_whitespace();
-    let preset = named(Preset::ALL, Preset::name, words.next().unwrap());
-    let mut options = preset.options();
-    while let Some(flag) = words.next() {
-        let value = words.next().unwrap();
-        let is_on = || named(&[true, false], |on| if on { "on" } else { "off" }, value);
-        match flag {
-            "--cows" => {
-                let (white, black) = value.split_once(',').unwrap_or((value, value));
-                options.cows = [white, black].map(|hand| hand.parse().unwrap());
-            }
-            "--all-in-mills" => {
-                options.all_in_mills = named(&ALL_IN_MILLS, AllInMills::name, value)
-            }
-            "--centre-mills" => {
-                options.centre_mills = named(&CENTRE_MILLS, CentreMills::name, value)
-            }
-            "--flying" => options.flying = is_on(),
-            "--full-board" => options.full_board = named(&FULL_BOARD, FullBoard::name, value),
-            "--shot-clock" => options.shot_clock = (value != "off").then(|| value.parse().unwrap()),
-            "--return-ban" => options.return_ban = is_on(),
-            "--early-moves" => options.early_moves = is_on(),
-            _ => panic!("{flag} is not an option"),
-        }
-    }
-    Rules::new(preset, options).unwrap()
+    flags.parse().unwrap()
 }
 
 pub const ALL_IN_MILLS: [AllInMills; 3] =

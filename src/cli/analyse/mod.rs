@@ -71,7 +71,7 @@ impl Analyse {
             gap = gap.max(analysis.gap);
         }
         if let Some(gap) = gap {
-            tell("note", &gap.advice(self.game.db_flag().map(PathBuf::as_path)));
+            tell("note", &gap.advice(self.game.db_flag()));
         }
         // Last, where a long analysis cannot scroll them away.
         let mut exit = Exit::Done;

@@ -57,7 +57,7 @@ impl Play {
         ];
         let mut session = Session {
             tables: Tablebase::new(self.game.folder()?, rules),
-            db: self.game.db_flag().cloned(),
+            db: self.game.db_flag().map(Into::into),
             file: self.save.map(RecordFile::claim).transpose().map_err(InvalidInput)?,
             rng: self.seed.map_or_else(Rng::new, Rng::with_seed),
             game,

@@ -36,7 +36,7 @@ pub(super) struct Query {
 impl Query {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let tables = Tablebase::new(self.game.folder()?, self.game.rules()?);
-        let db = self.game.db_flag().map(PathBuf::as_path);
+        let db = self.game.db_flag();
         let ask = |position: &Position| match self.line {
             true => Answer::with_line(&tables, position),
             false => Answer::new(&tables, position),

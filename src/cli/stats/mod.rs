@@ -4,7 +4,7 @@ mod histogram;
 mod table;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -93,7 +93,7 @@ impl Stats {
     }
 
     fn db(&self) -> Option<&Path> {
-        self.game.db_flag().map(PathBuf::as_path)
+        self.game.db_flag()
     }
 
     /// Whether the rows are those of one pair of hands, and not of all that is solved.
@@ -108,7 +108,7 @@ impl Stats {
         folder: &Folder,
         content: Content,
     ) -> anyhow::Result<()> {
-        let counts = counts_of(content, self.scope.hands(&[*folder.rules()])?);
+        let counts = counts_of(folder, content, self.scope.hands(&[*folder.rules()])?);
         let parts = self.scope.parts(&[folder], &[counts], self.db())?;
         rows.retain(|row| parts.iter().any(|part| part.contains(key(row))));
         Ok(())

@@ -3,7 +3,6 @@
 mod meter;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::{Args, value_parser};
@@ -46,7 +45,7 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let tables = Tablebase::with_cache(self.game.folder()?, self.game.rules()?, CACHE_BYTES);
-        let (folder, db) = (tables.folder(), self.game.db_flag().map(PathBuf::as_path));
+        let (folder, db) = (tables.folder(), self.game.db_flag());
         let is_asked_for =
             |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
         let stages: Vec<Stage> = folder.stages().filter(is_asked_for).collect();

@@ -21,7 +21,7 @@ pub(in crate::solve) fn solve<S: Score>(
     stages: &[Rows],
     mut inputs: impl FnMut(&Rows) -> Result<(Outcomes, Exits<Plane>), SolveError>,
     journal: &Journal,
-    on_level: impl Fn(Plies),
+    on_level: impl Fn(Plies) -> Result<(), SolveError>,
 ) -> Result<Vec<Vec<Level>>, SolveError> {
     let mut cycle = Retrograde::default();
     for rows in stages {
@@ -35,7 +35,7 @@ pub(in crate::solve) fn solve<S: Score>(
     let mut has_frontier = cycle.settle(Outcome::Loss, Plies(0))?;
 
     for depth in (1..).map(Plies) {
-        on_level(depth);
+        on_level(depth)?;
         if !has_frontier && cycle.sides.iter().all(|side| side.entering.at(depth).is_none()) {
             break;
         }

@@ -20,7 +20,7 @@ pub(in crate::solve) fn solve(
     mut exits: impl FnMut(&Rows) -> Result<Exits<Outcomes>, SolveError>,
     lower: &LowerLayers,
     journal: &Journal,
-    on_level: impl Fn(Plies),
+    on_level: impl Fn(Plies) -> Result<(), SolveError>,
 ) -> Result<Vec<(Outcomes, Depths)>, SolveError> {
     let mut cycle = Retrograde::default();
     for rows in stages {
@@ -33,7 +33,7 @@ pub(in crate::solve) fn solve(
     cycle.mark_stuck(Lacking::QuietPly);
 
     for depth in (1..).map(Plies) {
-        on_level(depth);
+        on_level(depth)?;
         cycle.sides.iter_mut().for_each(|side| unmark_too_late(side, depth));
         let has_wins = cycle.settle(Outcome::Win, depth)?;
         let has_losses = cycle.settle(Outcome::Loss, depth)?;

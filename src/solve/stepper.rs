@@ -7,6 +7,7 @@ use super::journal::Journal;
 use super::moving::{Exits, to_end, to_shot};
 use super::planes::Outcomes;
 use super::rows::{Pools, Rows};
+use super::step::Method;
 use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};
 use crate::game::{Outcome, Plies, Rules};
 use crate::index::{Cell, Layer, Next, Stage};
@@ -48,7 +49,7 @@ impl<'a> Stepper<'a> {
 
     pub fn take(&mut self, step: &Step) -> Result<(), SolveError> {
         if step.measure == Measure::Outcomes {
-            return match self.single_pass(step.stage) {
+            return match self.single_pass(step) {
                 Some(next) => self.outcomes_in_a_pass(step, next),
                 None => self.outcomes_by_levels(step),
             };
@@ -61,21 +62,22 @@ impl<'a> Stepper<'a> {
         if self.pools.cell == Cell::Byte {
             return self.scores::<u8>(step);
         }
-        self.room.admit_wide_scores(self.solver.folder, step)?;
+        self.room.admit_wide_scores(&self.solver.folder, step)?;
         self.scores::<u16>(step)
     }
 
     fn scores<S: Score>(&mut self, step: &Step) -> Result<(), SolveError> {
-        match self.single_pass(step.stage) {
+        match self.single_pass(step) {
             Some(next) => self.scores_in_a_pass::<S>(step, next),
             None => self.scores_by_levels::<S>(step),
         }
     }
 
     /// Where the plies of a stage lead, if play cannot return to it.
-    fn single_pass(&self, stage: Stage) -> Option<Next> {
-        let next = stage.after_placement(self.rules()).or(stage.after_move(self.rules()));
-        next.filter(|_| !stage.hands().can_repeat(self.rules()))
+    fn single_pass(&self, step: &Step) -> Option<Next> {
+        let (rules, stage) = (self.rules(), step.stage);
+        let next = stage.after_placement(rules).or(stage.after_move(rules));
+        next.filter(|_| step.kind(rules).1 == Method::OnePass)
     }
 
     fn outcomes_in_a_pass(&mut self, step: &Step, next: Next) -> Result<(), SolveError> {
@@ -172,8 +174,8 @@ impl<'a> Stepper<'a> {
         step.stages(self.rules()).into_iter().map(|stage| self.rows(stage)).collect()
     }
 
-    fn report(&self, depth: Plies) {
-        (self.solver.watch)(Event::Level(depth));
+    fn report(&self, depth: Plies) -> Result<(), SolveError> {
+        self.solver.report(Event::Level(depth))
     }
 
     fn load_outcomes(&self, stage: Stage) -> Result<Outcomes, SolveError> {
@@ -182,7 +184,7 @@ impl<'a> Stepper<'a> {
 
     /// Only the return ban needs them.
     fn load_layers_below(&mut self, step: &Step) -> Result<(), SolveError> {
-        let (folder, rules) = (self.solver.folder, self.solver.folder.rules());
+        let (folder, rules) = (&self.solver.folder, self.solver.folder.rules());
         while step.has_bans(rules) && self.lower.next_cows() < step.stage.cows {
             let below = Stage::moving(self.lower.next_cows());
             let depths = Content::PliesToShot.of(below);
@@ -215,9 +217,11 @@ impl<'a> Stepper<'a> {
     }
 
     fn open(&self, measure: Measure, stage: Stage) -> Result<Table, TableError> {
-        let (folder, kept) = (self.solver.folder, measure.kept().of(stage));
-        let scratch = || folder.open(measure.scratch().of(stage)).transpose();
-        self.found(kept, folder.open(kept).transpose().or_else(scratch).transpose())
+        let (folder, kept) = (&self.solver.folder, measure.kept().of(stage));
+        self.found(
+            kept,
+            kept.with_stand_in().find_map(|id| folder.open(id).transpose()).transpose(),
+        )
     }
 
     /// An input that the plan counted on may have been removed since.
@@ -252,7 +256,7 @@ impl<'a> Stepper<'a> {
         blocks: impl Fn(&mut TableWriter) -> Result<(), TableError>,
     ) -> Result<(), SolveError> {
         if step.writes.contains(&id) {
-            let mut writer = TableWriter::create(self.solver.folder, id)?;
+            let mut writer = TableWriter::create(&self.solver.folder, id)?;
             blocks(&mut writer)?;
             let digest = writer.digest();
             writer.finish(digest, counts.to_vec())?;

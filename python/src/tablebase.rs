@@ -1,0 +1,100 @@
+//! `Tablebase`, less the part that knows NumPy.
+
+use std::path::PathBuf;
+
+use morabaraba::TableError;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::batch;
+use crate::errors::{self, invalid, within};
+use crate::position::Position;
+use crate::rules::{Rules, rules_of};
+use crate::value::{RankedPly, Value};
+
+/// The base of `morabaraba.Tablebase`.
+#[pyclass(module = "morabaraba._native", frozen, subclass)]
+pub struct Tablebase {
+    tables: morabaraba::Tablebase,
+    /// The folder of tables, or `None` for the opening book alone.
+    #[pyo3(get)]
+    folder: Option<PathBuf>,
+    /// The bound on the cache of decoded blocks, or `None` for the library's 256 MiB.
+    #[pyo3(get)]
+    cache_bytes: Option<usize>,
+}
+
+impl Tablebase {
+    /// Runs a probe without the GIL, since it may have to read the disk.
+    fn known<T: Send>(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        probe: impl FnOnce(&morabaraba::Tablebase) -> Result<Option<T>, TableError> + Send,
+    ) -> PyResult<T> {
+        let answer = py.detach(|| probe(&self.tables)).map_err(errors::of_table)?;
+        answer.ok_or_else(|| errors::of_unknown(self.tables.why_unknown(&position.0)))
+    }
+}
+
+#[pymethods]
+impl Tablebase {
+    #[new]
+    #[pyo3(signature = (folder = None, rules = None, cache_bytes = None))]
+    fn new(
+        folder: Option<PathBuf>,
+        rules: Option<&Bound<'_, PyAny>>,
+        cache_bytes: Option<i128>,
+    ) -> PyResult<Tablebase> {
+        let rules = rules_of(rules)?;
+        let bound = |bytes| within("cache_bytes", bytes, 0..=usize::MAX as i128);
+        let cache_bytes = cache_bytes.map(bound).transpose()?;
+        let tables = match (&folder, cache_bytes) {
+            (Some(folder), Some(bytes)) => morabaraba::Tablebase::with_cache(folder, rules, bytes),
+            (Some(folder), None) => morabaraba::Tablebase::new(folder, rules),
+            (None, None) => morabaraba::Tablebase::book(rules),
+            (None, Some(_)) => {
+                return Err(invalid("cache_bytes needs a folder: give one, or drop it"));
+            }
+        };
+        Ok(Tablebase { tables, folder, cache_bytes })
+    }
+
+    /// The rules that the tables answer for.
+    #[getter]
+    fn rules(&self) -> Rules {
+        Rules(*self.tables.rules())
+    }
+
+    /// `"win"`, `"draw"` or `"loss"`, for the player to move.
+    fn outcome(&self, py: Python<'_>, position: &Position) -> PyResult<&'static str> {
+        Ok(self.known(py, position, |tables| tables.outcome(&position.0))?.name())
+    }
+
+    /// The outcome for the player to move, with the depths that have been computed.
+    fn value(&self, py: Python<'_>, position: &Position) -> PyResult<Value> {
+        self.known(py, position, |tables| tables.value(&position.0)).map(Value::from)
+    }
+
+    /// Every legal ply: wins by rising depth, draws, unknowns, then losses by falling depth.
+    fn ranked_plies(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<RankedPly>> {
+        let plies = self.known(py, position, |tables| {
+            tables.report(&position.0).map(|report| report.value.and(Some(report.plies)))
+        })?;
+        Ok(plies.into_iter().map(RankedPly::from).collect())
+    }
+
+    /// One byte for each packed row.
+    fn _outcomes<'py>(
+        &self,
+        py: Python<'py>,
+        rows: &[u8],
+        missing: Option<i8>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let outcomes = batch::outcomes(py, &self.tables, rows, missing)?;
+        PyByteArray::new_with(py, outcomes.len(), |bytes| {
+            bytes.copy_from_slice(&outcomes);
+            Ok(())
+        })
+    }
+}

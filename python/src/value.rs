@@ -1,0 +1,69 @@
+//! What a probe gives.
+
+use pyo3::prelude::*;
+
+/// An outcome with its depths. A depth is `None` for a draw, or where it was not computed.
+#[pyclass(module = "morabaraba", frozen, eq, hash, get_all)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Value {
+    /// `"win"`, `"draw"` or `"loss"`.
+    outcome: &'static str,
+    /// The plies up to and including the next shot or block.
+    plies_to_shot: Option<u16>,
+    /// The plies up to and including the one that ends the game.
+    plies_to_end: Option<u16>,
+}
+
+/// A legal ply, and what it is worth.
+#[pyclass(module = "morabaraba", frozen, eq, hash, get_all)]
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RankedPly {
+    /// Its text, which `Position.play` takes.
+    ply: String,
+    /// Its value for the player who makes it, the ply itself counted; `None` if it is unknown.
+    value: Option<Value>,
+    /// Whether it equals the position in outcome and in depth.
+    best: bool,
+}
+
+impl From<morabaraba::Value> for Value {
+    fn from(value: morabaraba::Value) -> Value {
+        Value {
+            outcome: value.outcome.name(),
+            plies_to_shot: value.plies_to_shot.map(|plies| plies.0),
+            plies_to_end: value.plies_to_end.map(|plies| plies.0),
+        }
+    }
+}
+
+impl From<morabaraba::RankedPly> for RankedPly {
+    fn from(ranked: morabaraba::RankedPly) -> RankedPly {
+        RankedPly {
+            ply: ranked.ply.to_string(),
+            value: ranked.value.map(Value::from),
+            best: ranked.best,
+        }
+    }
+}
+
+fn or_none(text: Option<String>) -> String {
+    text.unwrap_or_else(|| "None".to_owned())
+}
+
+#[pymethods]
+impl Value {
+    fn __repr__(&self) -> String {
+        let [to_shot, to_end] =
+            [self.plies_to_shot, self.plies_to_end].map(|it| or_none(it.map(|it| it.to_string())));
+        format!("Value(outcome='{}', plies_to_shot={to_shot}, plies_to_end={to_end})", self.outcome)
+    }
+}
+
+#[pymethods]
+impl RankedPly {
+    fn __repr__(&self) -> String {
+        let value = or_none(self.value.map(|value| value.__repr__()));
+        let best = if self.best { "True" } else { "False" };
+        format!("RankedPly(ply='{}', value={value}, best={best})", self.ply)
+    }
+}

@@ -1,0 +1,26 @@
+//! `completions`: a script that lets a shell complete the command line.
+
+use std::io::Write;
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::CommandLine;
+use super::exit::Exit;
+
+#[derive(Args, Debug)]
+pub(super) struct Completions {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        // Through a buffer, because the generator panics when a pipe closes.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut CommandLine::command(), "morabaraba", &mut script);
+        out.write_all(&script)?;
+        Ok(Exit::Done)
+    }
+}

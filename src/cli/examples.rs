@@ -1,0 +1,73 @@
+//! The examples that end each command's `--help`.
+
+/// What it does, and the command line after `morabaraba`.
+type Example = (&'static str, &'static str);
+
+/// Each command's first is shown in the program's own help too, if it is among these.
+const FIRST_STEPS: [&str; 3] = ["solve", "query", "play"];
+
+#[rustfmt::skip]
+const EXAMPLES: &[Example] = &[
+    ("the small Sotho endgames, in seconds", "solve"),
+    ("the whole 24-point game, with the plies to the end", "solve --rules twelve-men --all --depth end"),
+    ("one step of those that `plan --all --json` lists", "solve --all --step hands-00-00_cows-06"),
+    ("what the whole Sotho game would cost here", "plan --all"),
+    ("its steps and their files, for a workflow engine", "plan --all --json"),
+    ("the value of each first move", "query start"),
+    ("a position by its points", "query --white a7,d7,g7 --black b6,e5,c3"),
+    ("the position after some plies, for a program", "query --moves d4,a7 --json"),
+    ("one answer for each line of a file", "query --batch positions.txt"),
+    ("a game against the tables", "play --rules twelve-men"),
+    ("the mistakes in recorded games", "analyse games.txt --rules tournament"),
+    ("the board at http://127.0.0.1:8080", "serve --port 8080"),
+    ("the counts of every solved material", "stats --format csv"),
+    ("the longest waits for a shot", "find --deepest shot"),
+    ("what flying changes", "compare --with=--flying=off"),
+    ("every checksum, and a sample of the values", "verify"),
+    ("every position of the smallest endgames", "verify --full --up-to 7"),
+    ("every rule set in a folder", "info --db tables"),
+    ("one of them", "info --rules nine-men"),
+    ("the tables of Nine Men's Morris", "remove --rules nine-men"),
+    ("the sequences of four plies from the empty board", "perft 4"),
+    ("for bash: save it as ~/.local/share/bash-completion/completions/morabaraba", "completions bash"),
+    ("for zsh: save it as _morabaraba in a folder of $fpath", "completions zsh"),
+    ("for fish: save it as ~/.config/fish/completions/morabaraba.fish", "completions fish"),
+];
+
+/// Ends the help of the program, and of each of its commands, with examples.
+pub(super) fn add_to(program: clap::Command) -> clap::Command {
+    let first_steps = FIRST_STEPS.into_iter().filter_map(|command| of(command).next());
+    let help = format!("{}\n\n{}", listed(first_steps), super::exit::HELP);
+    program.after_help(help).mut_subcommands(|command| {
+        let help = listed(of(command.get_name()));
+        command.after_help(help)
+    })
+}
+
+fn of(command: &str) -> impl Iterator<Item = &'static Example> {
+    EXAMPLES.iter().filter(move |(_, line)| line.split(' ').next() == Some(command))
+}
+
+fn listed(examples: impl Iterator<Item = &'static Example>) -> String {
+    let lines = examples.map(|(what, line)| format!("\n  # {what}\n  morabaraba {line}"));
+    format!("Examples:{}", lines.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::*;
+    use crate::cli::CommandLine;
+
+    #[test]
+    fn every_command_has_examples_and_takes_them() {
+        for command in CommandLine::command().get_subcommands() {
+            assert!(of(command.get_name()).next().is_some(), "{command} has no example");
+        }
+        for (_, line) in EXAMPLES {
+            let parsed = CommandLine::try_parse_from(format!("morabaraba {line}").split(' '));
+            assert!(parsed.is_ok(), "{line}: {:?}", parsed.err());
+        }
+    }
+}

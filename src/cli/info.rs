@@ -1,0 +1,97 @@
+//! `info`: what a folder of tables holds.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::Args;
+use serde_json::json;
+
+use super::exit::{Exit, InvalidInput};
+use super::game_args::GameArgs;
+use crate::solve::Bytes;
+use crate::store::{Folder, with_db};
+use crate::study::{Holdings, counted};
+
+#[derive(Args, Debug)]
+pub(super) struct Info {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Info {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let (db, chosen) = (self.game.folder()?, self.game.chosen_rules()?);
+        let folders = match chosen {
+            Some(rules) => vec![Folder::new(&db, rules)],
+            None => Folder::all_in(&db)?,
+        };
+        let mut rule_sets = folders.iter().map(Holdings::of).collect::<Result<Vec<_>, _>>()?;
+        rule_sets.retain(|holdings| holdings.files > 0);
+        if rule_sets.is_empty() {
+            refuse_a_rule_sets_own_folder(&db)?;
+        }
+        let bytes = rule_sets.iter().map(|holdings| holdings.bytes).sum();
+
+        if self.json {
+            let folder = db.display().to_string();
+            writeln!(
+                out,
+                "{}",
+                json!({ "folder": folder, "bytes": bytes, "rule_sets": rule_sets })
+            )?;
+        } else if rule_sets.is_empty() {
+            let [of_rules, flag] = ["of", "--rules"]
+                .map(|word| chosen.map(|rules| format!(" {word} {rules}")).unwrap_or_default());
+            let command = with_db(&format!("morabaraba solve{flag}"), self.game.db_flag());
+            writeln!(
+                out,
+                "{} holds no tables{of_rules}. To make some, run: {command}",
+                db.display()
+            )?;
+        } else {
+            let count = counted(rule_sets.len(), "rule set", "rule sets");
+            writeln!(out, "{}: {count}, {}", db.display(), Bytes(bytes))?;
+            rule_sets.iter().try_for_each(|holdings| write_holdings(holdings, out))?;
+        }
+        let mut exit = Exit::Done;
+        for fault in rule_sets.iter().flat_map(|holdings| &holdings.faults) {
+            let _ = writeln!(io::stderr(), "error: {fault}");
+            exit = Exit::Failed;
+        }
+        Ok(exit)
+    }
+}
+
+/// The easy slip after copying one rule set.
+fn refuse_a_rule_sets_own_folder(db: &Path) -> Result<(), InvalidInput> {
+    let Some(folder) = db.canonicalize().ok().and_then(|path| Folder::at(&path)) else {
+        return Ok(());
+    };
+    Err(InvalidInput(format!(
+        "{} is the folder of one rule set: give --db the folder that holds it, {}",
+        db.display(),
+        folder.database().display()
+    )))
+}
+
+pub(super) fn write_holdings(holdings: &Holdings, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n{}: {} in {}", holdings.rules, Bytes(holdings.bytes), holdings.folder)?;
+    for holding in &holdings.contents {
+        let files = counted(holding.files, "file", "files");
+        let complete = holding.complete.iter().map(|range| format!("   complete for {range}"));
+        let complete: String = complete.collect();
+        writeln!(
+            out,
+            "  {:<14}{files:>11}{:>12}{complete}",
+            holding.content,
+            Bytes(holding.bytes)
+        )?;
+    }
+    holdings
+        .handicaps
+        .iter()
+        .try_for_each(|cows| writeln!(out, "  also the whole game with --cows {cows}"))
+}

@@ -1,0 +1,101 @@
+//! The library's way to solve.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::progress::{self, Event, Progress};
+use super::{Depth, Job, Range, SolveError};
+use crate::game::Rules;
+use crate::kernel::Kernel;
+use crate::store::Folder;
+
+pub(crate) const MOST_THREADS: u16 = 1024;
+
+/// Computes the tables of one rule set, as `morabaraba solve` does.
+///
+/// ```
+/// use morabaraba::solve::{Depth, Range, Solver};
+/// use morabaraba::{Outcome, Position, Rules, Tablebase};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let rules = Rules::default();
+/// Solver::new(&folder, rules)
+///     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction))
+///     .solve(Range::UpTo(6), Depth::Shot)?;
+///
+/// let position = Position::parse(rules, "WW..W.../B......./..B...B./. w 0,0")?;
+/// assert_eq!(Tablebase::new(&folder, rules).outcome(&position)?, Some(Outcome::Win));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Solver<'a> {
+    pub(crate) folder: Folder,
+    pub(crate) kernel: Kernel,
+    pub(crate) threads: usize,
+    pub(crate) memory: Option<u64>,
+    pub(crate) watch: Box<dyn Fn(Event<'_>) + Send + Sync + 'a>,
+    stop: Option<&'a AtomicBool>,
+}
+
+impl<'a> Solver<'a> {
+    /// A solver that writes into a database folder, with every core and the available memory.
+    pub fn new(folder: impl AsRef<Path>, rules: Rules) -> Solver<'a> {
+        Solver {
+            folder: Folder::new(folder.as_ref(), rules),
+            kernel: Kernel::fastest(),
+            threads: cores(),
+            memory: None,
+            watch: Box::new(|_| {}),
+            stop: None,
+        }
+    }
+
+    /// Uses this many threads, but at least 1 and at most 1,024. No stored value depends on it.
+    pub fn threads(self, threads: usize) -> Solver<'a> {
+        Solver { threads: threads.clamp(1, MOST_THREADS.into()), ..self }
+    }
+
+    /// Refuses work that needs more memory than this, before it starts.
+    pub fn memory(self, bytes: u64) -> Solver<'a> {
+        Solver { memory: Some(bytes), ..self }
+    }
+
+    /// Calls `report` once the work is known, and then after each step.
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'a) -> Solver<'a> {
+        Solver { watch: Box::new(progress::watcher(*self.folder.rules(), report)), ..self }
+    }
+
+    /// Ends with [`SolveError::Stopped`] once `flag` is set, at the next level or step.
+    pub fn stop_on(self, flag: &'a AtomicBool) -> Solver<'a> {
+        Solver { stop: Some(flag), ..self }
+    }
+
+    /// Makes the tables of `range` that are missing or damaged, and so resumes any earlier solve.
+    /// While another solve writes the same rule set, it waits.
+    pub fn solve(&self, range: Range, depth: Depth) -> Result<(), SolveError> {
+        self.run_job(Job { range, depth })
+    }
+
+    /// Tells the watcher, and is where a solve can be stopped.
+    pub(super) fn report(&self, event: Event<'_>) -> Result<(), SolveError> {
+        (self.watch)(event);
+        self.go_on()
+    }
+
+    pub(super) fn go_on(&self) -> Result<(), SolveError> {
+        let is_stopped = self.stop.is_some_and(|flag| flag.load(Relaxed));
+        if is_stopped { Err(SolveError::Stopped) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Solver<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}

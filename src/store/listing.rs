@@ -1,0 +1,84 @@
+//! What a database folder holds, by the names of its files.
+
+use std::fs::{self, DirEntry};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::folder::rules_named;
+use super::{Folder, TableError, TableId};
+use crate::index::Stage;
+
+/// The extension of a table that is still being written.
+pub(super) const PARTIAL: &str = "partial";
+/// That of the file which a single step locks.
+pub(super) const LOCK: &str = "lock";
+
+/// A file in a rule set's folder that this program made.
+pub(crate) struct OwnFile {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Table(TableId),
+    Partial(TableId),
+    Lock,
+}
+
+impl Role {
+    fn named(name: &str) -> Option<Role> {
+        match name.rsplit_once('.')? {
+            // The writer's own tag follows the name of the table.
+            (tagged, PARTIAL) => {
+                let untagged = || TableId::named(tagged.rsplit_once('.')?.0);
+                TableId::named(tagged).or_else(untagged).map(Role::Partial)
+            }
+            (step, LOCK) => Stage::named(step.split('.').next()?).map(|_| Role::Lock),
+            _ => TableId::named(name).map(Role::Table),
+        }
+    }
+}
+
+impl Folder {
+    /// The rule sets that have a folder in `database`, by name.
+    pub fn all_in(database: &Path) -> Result<Vec<Folder>, TableError> {
+        let folders = entries(database)?.into_iter().filter(|entry| entry.path().is_dir());
+        Ok(folders.filter_map(|entry| Folder::at(&entry.path())).collect())
+    }
+
+    /// The rule set whose own folder is `path`, if its name is that of one.
+    pub fn at(path: &Path) -> Option<Folder> {
+        Some(Folder::new(path.parent()?, rules_named(path.file_name()?.to_str()?)?))
+    }
+
+    /// By name. Any other file is the user's, and is left out.
+    pub fn files(&self) -> Result<Vec<OwnFile>, TableError> {
+        let own = |entry: DirEntry| {
+            let (path, role) = (entry.path(), Role::named(entry.file_name().to_str()?)?);
+            // A running solve may have removed it since.
+            let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+            Some(OwnFile { path, bytes, role })
+        };
+        Ok(entries(self.path())?.into_iter().filter_map(own).collect())
+    }
+}
+
+/// A folder that does not exist is empty.
+fn entries(folder: &Path) -> Result<Vec<DirEntry>, TableError> {
+    let mut entries = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        entries => entries.map_err(TableError::io("list", folder))?,
+    };
+    entries.sort_by_key(DirEntry::file_name);
+    Ok(entries)
+}
+
+/// A file that is gone already is no fault.
+pub(crate) fn remove_file(path: &Path) -> Result<(), TableError> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.map_err(TableError::io("remove", path)),
+    }
+}

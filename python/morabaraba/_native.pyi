@@ -1,0 +1,136 @@
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, Self, SupportsIndex, TypeAlias, TypedDict, final
+
+from typing_extensions import Unpack, disjoint_base
+
+__all__ = [
+    "Error",
+    "MissingTableError",
+    "Position",
+    "Progress",
+    "RankedPly",
+    "Rules",
+    "SolveError",
+    "TableError",
+    "Tablebase",
+    "Value",
+    "__version__",
+    "solve",
+]
+__version__: str
+
+_Outcome: TypeAlias = Literal["win", "draw", "loss"]
+_Folder: TypeAlias = str | os.PathLike[str]
+
+class Error(Exception): ...
+class TableError(Error): ...
+class MissingTableError(Error): ...
+class SolveError(Error): ...
+
+class _Options(TypedDict, total=False):
+    cows: int | tuple[int, int]
+    all_in_mills: Literal["any", "none", "last-three"]
+    centre_mills: Literal["all", "through"]
+    flying: bool
+    full_board: Literal["draw", "loss"]
+    shot_clock: int | Literal["off"]
+    return_ban: bool
+    early_moves: bool
+
+@final
+class Rules:
+    def __new__(cls, preset: str = "sotho", **options: Unpack[_Options]) -> Self: ...
+    @property
+    def preset(self) -> str: ...
+    @property
+    def cows(self) -> tuple[int, int]: ...
+    @property
+    def points(self) -> list[str]: ...
+
+@final
+class Position:
+    def __new__(cls, text: str = "start", rules: Rules | str | None = None) -> Self: ...
+    @staticmethod
+    def from_bits(
+        white: SupportsIndex,
+        black: SupportsIndex,
+        black_to_move: bool = False,
+        hands: Sequence[SupportsIndex] = ...,
+        rules: Rules | str | None = None,
+    ) -> Position: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def white(self) -> int: ...
+    @property
+    def black(self) -> int: ...
+    @property
+    def black_to_move(self) -> bool: ...
+    @property
+    def hands(self) -> tuple[int, int]: ...
+    @property
+    def ending(self) -> Literal["too-few-cows", "blocked", "full-board", "shot-clock"] | None: ...
+    def plies(self) -> list[str]: ...
+    def play(self, ply: str) -> Position: ...
+
+@final
+class Value:
+    @property
+    def outcome(self) -> _Outcome: ...
+    @property
+    def plies_to_shot(self) -> int | None: ...
+    @property
+    def plies_to_end(self) -> int | None: ...
+
+@final
+class RankedPly:
+    @property
+    def ply(self) -> str: ...
+    @property
+    def value(self) -> Value | None: ...
+    @property
+    def best(self) -> bool: ...
+
+@disjoint_base
+class Tablebase:
+    def __new__(
+        cls,
+        folder: _Folder | None = None,
+        rules: Rules | str | None = None,
+        cache_bytes: int | None = None,
+    ) -> Self: ...
+    @property
+    def folder(self) -> Path | None: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def cache_bytes(self) -> int | None: ...
+    def outcome(self, position: Position) -> _Outcome: ...
+    def value(self, position: Position) -> Value: ...
+    def ranked_plies(self, position: Position) -> list[RankedPly]: ...
+    def _outcomes(self, rows: bytes, missing: int | None) -> bytearray: ...
+
+@final
+class Progress:
+    @property
+    def steps_done(self) -> int: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def fraction(self) -> float: ...
+
+def solve(
+    folder: _Folder,
+    rules: Rules | str | None = None,
+    *,
+    up_to: int | None = None,
+    phase: Literal["moving"] | None = None,
+    all: bool = False,
+    keep: Literal["opening", "some", "all"] | None = None,
+    depth: Literal["none", "shot", "end"] = "shot",
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> None: ...

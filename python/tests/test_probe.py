@@ -1,0 +1,126 @@
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import unittest
+
+import numpy as np
+from support import EIGHT_COWS, ROOT, SIX_COWS, WithFolder, endgames, expected_endgames
+
+from morabaraba import MissingTableError, Position, Tablebase, TableError
+
+LABELS = {"win": 1, "draw": 0, "loss": -1}
+
+# The batch blocks in opening a pipe, until the other thread has run to open its far end.
+BLOCKED_BATCH = """
+import os, sys, threading, morabaraba
+def open_far_end():
+    while True:
+        try:
+            return os.open(sys.argv[2], os.O_WRONLY | os.O_NONBLOCK)
+        except OSError:
+            pass
+threading.Thread(target=open_far_end, daemon=True).start()
+try:
+    morabaraba.Tablebase(sys.argv[1]).outcomes([0b111], [0b111000])
+except morabaraba.TableError:
+    print("came back")
+"""
+
+
+def arrays(*positions):
+    names = ("white", "black", "black_to_move", "hands")
+    return [np.array([getattr(position, name) for position in positions]) for name in names]
+
+
+class Probe(WithFolder):
+    def test_values_are_the_expected_ones_singly_and_in_a_batch(self):
+        tables, pairs = Tablebase(endgames()), expected_endgames()
+        self.assertGreater(len(pairs), 5)
+        for position, row in pairs:
+            value = tables.value(position)
+            found = [value.outcome, str(value.plies_to_shot or ""), str(value.plies_to_end or "")]
+            self.assertEqual(found, [row["outcome"], row["plies_to_shot"], row["plies_to_end"]])
+        outcomes = tables.outcomes(*arrays(*(position for position, _ in pairs)))
+        self.assertEqual(outcomes.dtype, np.int8)
+        self.assertEqual(outcomes.tolist(), [LABELS[row["outcome"]] for _, row in pairs])
+
+    def test_the_book_answers_without_a_folder_for_both_players(self):
+        book, start = Tablebase(), Position()
+        plies = book.ranked_plies(start)
+        self.assertEqual([(it.ply, it.value.outcome) for it in plies if it.best], [("d4", "win")])
+        outcomes = book.outcomes(*arrays(*(start.play(it.ply) for it in plies)))
+        self.assertEqual(outcomes.tolist(), [-1] + [1] * 24)
+
+    def test_a_batch_takes_any_integer_type_and_layout(self):
+        tables = pickle.loads(pickle.dumps(Tablebase(endgames(), cache_bytes=0)))
+        white, black, *_ = arrays(*(position for position, _ in expected_endgames()))
+        expected = tables.outcomes(white, black).tolist()
+        self.assertEqual(tables.outcomes(white.tolist(), black.astype(">u8")).tolist(), expected)
+        self.assertEqual(tables.outcomes(white[::-2], black[::-2]).tolist(), expected[::-2])
+        self.assertEqual(tables.outcomes(black, white, black_to_move=True).tolist(), expected)
+        self.assertEqual(tables.outcomes([], []).shape, (0,))
+
+    def test_a_bad_batch_is_refused_with_its_cause(self):
+        white, black = [0b111, 0b111], [0b111000, 0b111000]
+        for arguments, kind, words in [
+            ((white, black[:1]), ValueError, r"black has the shape \(1,\)"),
+            (([white], [black]), ValueError, r"white has the shape \(1, 2\)"),
+            ((7, 56), ValueError, "one number a position"),
+            ((white, black, [True] * 3), ValueError, "black_to_move has the shape"),
+            ((white, black, False, np.zeros((2, 3), int)), ValueError, "hands has the shape"),
+            ((np.array(white, float), black), TypeError, "white holds float64"),
+            ((white, ["a", "b"]), TypeError, "give integers"),
+            ((white, black, 2), ValueError, "black_to_move holds 2"),
+            (([7, 2**32 + 7], black), ValueError, "white holds 4294967303"),
+            ((white, [-56, 56]), ValueError, "black holds -56"),
+            ((np.ma.array(white, mask=[0, 1]), black), ValueError, "masked"),
+            ((white, [0b111000, 0b11100]), ValueError, "row 1: g7 holds both"),
+            ((white, black, False, (9, 1)), ValueError, "row 0: .* order of placing"),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(kind, words):
+                Tablebase(endgames()).outcomes(*arguments)
+
+    def test_a_missing_table_raises_unless_a_stand_in_is_given(self):
+        tables, batch = Tablebase(endgames()), arrays(Position(SIX_COWS), Position(EIGHT_COWS))
+        for probe in (tables.outcome, tables.value, tables.ranked_plies):
+            with self.assertRaisesRegex(MissingTableError, "--up-to 8"):
+                probe(Position(EIGHT_COWS))
+        with self.assertRaisesRegex(MissingTableError, "row 1: a table is missing"):
+            tables.outcomes(*batch)
+        self.assertEqual(tables.outcomes(*batch, missing=9).tolist(), [1, 9])
+        with self.assertRaisesRegex(ValueError, "missing cannot be 0"):
+            tables.outcomes(*batch, missing=0)
+        with self.assertRaisesRegex(ValueError, "the rules nine-men, and the tables sotho"):
+            tables.outcome(Position(rules="nine-men"))
+
+    def test_a_damaged_table_raises_with_its_cure(self):
+        shutil.copytree(endgames(), self.folder, dirs_exist_ok=True)
+        (table,) = self.folder.glob("*/*06.outcomes")
+        table.write_bytes(table.read_bytes()[:-1])
+        tables, words = Tablebase(self.folder), "06.outcomes is damaged.*replaces it"
+        with self.assertRaisesRegex(TableError, words):
+            tables.value(Position(SIX_COWS))
+        with self.assertRaisesRegex(TableError, words):
+            tables.outcomes(*arrays(Position(SIX_COWS)), missing=9)
+
+    @unittest.skipUnless(hasattr(os, "mkfifo"), "needs a named pipe")
+    def test_other_threads_run_during_a_batch(self):
+        (table,) = endgames().glob("*/*06.outcomes")
+        pipe = self.folder / table.relative_to(endgames())
+        pipe.parent.mkdir()
+        os.mkfifo(pipe)
+        command = [sys.executable, "-c", BLOCKED_BATCH, self.folder, pipe]
+        self.assertEqual(subprocess.check_output(command, timeout=120, text=True), "came back\n")
+
+    def test_the_example_labels_its_boards_as_single_probes_do(self):
+        example, output = ROOT / "python/examples/training_sample.py", self.folder / "sample.npz"
+        command = [sys.executable, example, endgames(), output, "--size", "200", "--cows", "3"]
+        subprocess.run(command, check=True, capture_output=True)
+        tables, sample = Tablebase(endgames()), np.load(output)
+        self.assertEqual(sample["boards"].shape, (200, 25))
+        for board, label in zip(sample["boards"], sample["labels"], strict=True):
+            points = "".join(".WB"[cow] for cow in board)
+            text = "/".join(points[start : start + 8] for start in range(0, 25, 8))
+            self.assertEqual(label, LABELS[tables.outcome(Position(f"{text} w 0,0"))])

@@ -104,7 +104,7 @@ impl DepthBlock {
         let mut raw = vec![0; 3 * listed];
         let (length, _) = zstd_frame::decompress(rest, &mut raw)?;
         let (short, long) = raw[..length].split_at_checked(listed)?;
-        let mut codes: Vec<u16> = short.iter().map(|&code| code.into()).collect();
+        let mut codes: Vec<u16> = short.iter().map(|&code| u16::from(code)).collect();
         if short.contains(&ESCAPE) {
             let mut long = long.as_chunks().0.iter();
             for code in codes.iter_mut().filter(|code| **code == u16::from(ESCAPE)) {

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench kernels -- --rules twelve-men --up-to 10`
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "each measurement needs only a part")]
 #[path = "../tests/support/mod.rs"]
 mod support;
 

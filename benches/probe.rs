@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench probe -- --db tables --rules twelve-men`
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "each measurement needs only a part")]
 #[path = "../tests/support/mod.rs"]
 mod support;
 

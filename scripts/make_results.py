@@ -86,12 +86,14 @@ def picture(games: dict[str, list[Shares]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("db", help="the folder of tables")
-    parser.add_argument("--binary", default=ROOT / "target" / "release" / "morabaraba")
+    parser.add_argument("--binary", type=Path, default=ROOT / "target" / "release" / "morabaraba")
     arguments = parser.parse_args()
+    if not arguments.binary.is_file():
+        parser.error(f"{arguments.binary} is missing: run `cargo build --release`, or use --binary")
 
     games, bounds = {}, {}
     for preset, placements in PLACEMENTS.items():
-        command = [arguments.binary, "stats", "--format", "csv", "--rules", preset]
+        command = [arguments.binary.resolve(), "stats", "--format", "csv", "--rules", preset]
         counts = subprocess.check_output([*command, "--db", arguments.db], text=True)
         if f"\n0,0,{placements // 2},{placements // 2}," not in counts:
             parser.exit(1, f"the empty board is missing: run `solve --all --rules {preset}`\n")

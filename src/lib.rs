@@ -46,8 +46,8 @@ mod web;
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use game::{
-    AllInMills, Board, CentreMills, Ending, FullBoard, IllegalPly, Outcome, Player, Plies, Ply,
-    Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules, RulesError, Setup, Slide,
+    AllInMills, Board, CentreMills, Ending, FullBoard, IllegalPly, Move, Outcome, Player, Plies,
+    Ply, Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules, RulesError, Setup,
     Value,
 };
 pub use notation::{FenError, FenIds, ParseError, record};

@@ -8,10 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use directories::ProjectDirs;
 
 use super::exit::InvalidInput;
-use crate::game::{
-    AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError, switch,
-};
-use crate::notation::{parse_clock, parse_cows};
+use crate::game::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError};
+use crate::notation::{parse_clock, parse_cows, switch};
 
 #[derive(Args, Debug)]
 pub(super) struct GameArgs {

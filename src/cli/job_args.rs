@@ -8,9 +8,7 @@ use crate::index::Stage;
 use crate::kernel::{Kernel, KernelName};
 use crate::solve::{Bytes, Depth, Graph, Job, Keep, MOST_THREADS, Node, Range, cores};
 use crate::store::Folder;
-
-/// What bare `solve` does: enough for a first look, in well under a minute.
-pub(super) const DEFAULT_COWS: u8 = 10;
+use crate::study::FIRST_SOLVE_COWS;
 
 #[derive(Args, Debug)]
 #[command(group = ArgGroup::new("range").args(["up_to", "phase", "all"]))]
@@ -78,7 +76,7 @@ impl JobArgs {
             _ if self.all => Range::All(self.keep.unwrap_or(Keep::Some)),
             Some(Phase::Moving) => Range::Moving,
             None if self.step.is_some() && self.up_to.is_none() => self.least_range_with_step(),
-            None => Range::UpTo(self.up_to.unwrap_or(DEFAULT_COWS)),
+            None => Range::UpTo(self.up_to.unwrap_or(FIRST_SOLVE_COWS)),
         };
         Job { range, depth: self.depth }
     }

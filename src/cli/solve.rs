@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::heading::rules_line;
-use super::job_args::{DEFAULT_COWS, JobArgs};
+use super::job_args::JobArgs;
 use super::solve_progress::SolveProgress;
 use super::stats::write_table;
 use super::units::Time;
@@ -16,7 +16,7 @@ use crate::index::Stage;
 use crate::probe::Tablebase;
 use crate::solve::{Graph, Range, Solver};
 use crate::store::{Folder, with_db};
-use crate::study::tallies;
+use crate::study::{FIRST_SOLVE_COWS, tallies};
 
 #[derive(Args, Debug)]
 pub(super) struct Solve {
@@ -79,7 +79,7 @@ impl Solve {
         let rules = folder.rules();
         let mut tallies = tallies(folder)?;
         tallies.retain(|tally| {
-            tally.key().stage().is_moving() && tally.mover + tally.opponent <= DEFAULT_COWS
+            tally.key().stage().is_moving() && tally.mover + tally.opponent <= FIRST_SOLVE_COWS
         });
         writeln!(out)?;
         write_table(rules, &tallies, out)?;

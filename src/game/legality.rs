@@ -1,6 +1,6 @@
 //! Playing a ply that may be illegal, and naming the rule that forbids it.
 
-use super::{Player, Ply, Point, Position, Slide};
+use super::{Move, Player, Ply, Point, Position};
 
 /// The rule that forbids a ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,10 +26,10 @@ pub enum IllegalPly {
     NoCow(Player, Point),
     /// A flight by a player who may only slide.
     #[error("{} is not next to {}, and this cow may not fly", .0.to, .0.from)]
-    NotNeighbours(Slide),
+    NotNeighbours(Move),
     /// The return ban forbids the move.
     #[error("the return ban forbids {0}: the cow may not go straight back into the mill it left")]
-    Banned(Slide),
+    Banned(Move),
     /// The ply closes a mill and leaves out its shot.
     #[error("it closes a mill, so it must shoot a cow, such as the one on {0}")]
     MustShoot(Point),
@@ -59,18 +59,16 @@ impl Position {
     fn check_move(&self, Ply { from, to, .. }: Ply) -> Result<(), IllegalPly> {
         let mover = self.turn();
         let must_place = self.hand(mover) > 0 && !self.rules().options().early_moves;
-        match from.map(|from| Slide { from, to }) {
+        match from.map(|from| Move { from, to }) {
             None if self.hand(mover) == 0 => Err(IllegalPly::EmptyHand(mover)),
             Some(_) if must_place => Err(IllegalPly::MustPlace(mover)),
-            Some(Slide { from, .. }) if !self.cows(mover).contains(from) => {
+            Some(Move { from, .. }) if !self.cows(mover).contains(from) => {
                 Err(IllegalPly::NoCow(mover, from))
             }
             _ if self.occupied().contains(to) => Err(IllegalPly::Occupied(to)),
-            Some(slide) if self.setup().bans.contains(&Some(slide)) => {
-                Err(IllegalPly::Banned(slide))
-            }
-            Some(slide) if !self.destinations(from).contains(to) => {
-                Err(IllegalPly::NotNeighbours(slide))
+            Some(step) if self.setup().bans.contains(&Some(step)) => Err(IllegalPly::Banned(step)),
+            Some(step) if !self.destinations(from).contains(to) => {
+                Err(IllegalPly::NotNeighbours(step))
             }
             _ => Ok(()),
         }

@@ -30,16 +30,16 @@ impl fmt::Display for Ply {
     }
 }
 
-/// A slide or flight without its shot: what the return ban forbids.
+/// A slide or a flight, without its shot. The return ban forbids one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slide {
+pub struct Move {
     /// Where the cow stands.
     pub from: Point,
     /// Where it would go.
     pub to: Point,
 }
 
-impl fmt::Display for Slide {
+impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}", self.from, self.to)
     }

@@ -1,8 +1,8 @@
 //! Valid positions, their legal plies, and how games end.
 
 use super::{
-    FEWEST_COWS, FullBoard, Outcome, Player, Plies, Ply, Point, PointSet, PositionError, Rules,
-    Setup, Slide,
+    FEWEST_COWS, FullBoard, Move, Outcome, Player, Plies, Ply, Point, PointSet, PositionError,
+    Rules, Setup,
 };
 
 /// A valid position under some rules, whether or not play can reach it.
@@ -177,7 +177,7 @@ impl Position {
         }
         if options.return_ban {
             let closer = ply.from.filter(|_| self.closes_mill(ply.from, ply.to));
-            next.bans[mover] = closer.map(|origin| Slide { from: ply.to, to: origin });
+            next.bans[mover] = closer.map(|origin| Move { from: ply.to, to: origin });
             // A ban that forbids nothing is dropped, so that equal positions compare equal.
             next.bans = Player::BOTH.map(|owner| {
                 next.bans[owner.index()]
@@ -215,12 +215,7 @@ impl Position {
         self.rules.geometry().completes_mill(from.map_or(cows, |from| cows.without(from)), to)
     }
 
-    /// The opposing cows that a mill could shoot.
     pub(super) fn victims(&self) -> PointSet {
-        let opponent = !self.turn();
-        let cows = self.cows(opponent);
-        let loose = cows - self.rules.geometry().in_mills(cows);
-        let exposed = self.rules.options().all_in_mills.exposes(self.setup.herd(opponent));
-        if loose.is_empty() && exposed { cows } else { loose }
+        self.setup.victims(&self.rules)
     }
 }

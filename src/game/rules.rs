@@ -187,6 +187,8 @@ pub enum RulesError {
 
 /// A preset with its options, known to make a game.
 ///
+/// `==` compares the presets too. [`Rules::is_same_game`] does not.
+///
 /// ```
 /// use morabaraba::{Preset, Rules};
 ///
@@ -237,41 +239,14 @@ impl Rules {
         self.options.cows[player.index()]
     }
 
-    /// The command-line flags by which the options differ from the preset, such as `--cows 4`.
-    pub(crate) fn overrides(&self) -> impl Iterator<Item = String> {
-        let changed = self.options.flags().into_iter().zip(self.preset.options().flags());
-        changed.filter(|(ours, usual)| ours != usual).map(|(ours, _)| ours)
+    /// Whether both have the same board and options, whichever presets they start from.
+    pub fn is_same_game(&self, other: &Rules) -> bool {
+        self.board() == other.board() && self.options == other.options
     }
 
     pub(crate) fn geometry(&self) -> &'static Geometry {
         self.board().geometry(self.options.centre_mills)
     }
-}
-
-impl RuleOptions {
-    /// Every option as its command-line flag.
-    pub(crate) fn flags(&self) -> [String; 8] {
-        [
-            match self.cows {
-                [white, black] if white == black => format!("--cows {white}"),
-                [white, black] => format!("--cows {white},{black}"),
-            },
-            format!("--all-in-mills {}", self.all_in_mills.name()),
-            format!("--centre-mills {}", self.centre_mills.name()),
-            format!("--flying {}", switch(self.flying)),
-            format!("--full-board {}", self.full_board.name()),
-            match self.shot_clock {
-                Some(plies) => format!("--shot-clock {plies}"),
-                None => "--shot-clock off".to_owned(),
-            },
-            format!("--return-ban {}", switch(self.return_ban)),
-            format!("--early-moves {}", switch(self.early_moves)),
-        ]
-    }
-}
-
-pub(crate) const fn switch(on: bool) -> &'static str {
-    if on { "on" } else { "off" }
 }
 
 impl From<Preset> for Rules {
@@ -283,13 +258,5 @@ impl From<Preset> for Rules {
 impl Default for Rules {
     fn default() -> Rules {
         Preset::default().into()
-    }
-}
-
-/// The preset, then the flags that differ from it: what follows `--rules` on a command line.
-impl std::fmt::Display for Rules {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.preset.name())?;
-        self.overrides().try_for_each(|flag| write!(f, " {flag}"))
     }
 }

@@ -1,6 +1,6 @@
 //! An unchecked description of a position, and the checks that it must pass.
 
-use super::{FEWEST_COWS, Player, Point, PointSet, Rules, Slide};
+use super::{FEWEST_COWS, Move, Player, Point, PointSet, Rules};
 
 /// The parts of a position, unchecked. [`Position::new`](super::Position::new) checks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub struct Setup {
     /// The plies that the shot clock has counted.
     pub clock: u16,
     /// The return that White, and that Black, may not make on their next turn.
-    pub bans: [Option<Slide>; 2],
+    pub bans: [Option<Move>; 2],
 }
 
 /// Why a [`Setup`] is not a position under the given rules.
@@ -69,7 +69,7 @@ pub enum PositionError {
     },
     /// The ban cannot be in force.
     #[error("ban={0} cannot apply: {1}")]
-    Ban(Slide, &'static str),
+    Ban(Move, &'static str),
 }
 
 impl Setup {
@@ -139,7 +139,7 @@ impl Setup {
         &self,
         rules: &Rules,
         owner: Player,
-        ban: Slide,
+        ban: Move,
     ) -> Option<&'static str> {
         let cows = self.cows[owner.index()];
         if !rules.options().return_ban {
@@ -161,7 +161,15 @@ impl Setup {
 
     /// A player's cows, board and hand together.
     pub(super) fn herd(&self, player: Player) -> u8 {
-        self.cows[player.index()].len() + self.hands[player.index()]
+        self.cows[player.index()].len().saturating_add(self.hands[player.index()])
+    }
+
+    /// The opposing cows that a mill could shoot.
+    pub(crate) fn victims(&self, rules: &Rules) -> PointSet {
+        let cows = self.cows[(!self.turn).index()];
+        let loose = cows - rules.geometry().in_mills(cows);
+        let exposed = rules.options().all_in_mills.exposes(self.herd(!self.turn));
+        if loose.is_empty() && exposed { cows } else { loose }
     }
 
     pub(super) fn clock_runs(&self) -> bool {

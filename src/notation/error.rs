@@ -1,7 +1,7 @@
 //! What can be wrong with the text of rules, a position or a ply.
 
 use super::FenError;
-use crate::game::{Board, Player, Point, PositionError, Preset, RulesError, Slide};
+use crate::game::{Board, Move, Player, Point, PositionError, Preset, RulesError};
 
 /// Why text is not rules, a position or a ply. Long text is cut short where it is quoted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,7 +67,7 @@ pub enum ParseError {
     Ban(String),
     /// A ban starts from an empty point.
     #[error("ban={0} cannot apply: no cow stands on {from}", from = .0.from)]
-    BanWithoutCow(Slide),
+    BanWithoutCow(Move),
     /// One player has two bans.
     #[error("{0} has two bans: a player has one at most")]
     SecondBan(Player),
@@ -77,9 +77,6 @@ pub enum ParseError {
     /// The word names no point.
     #[error("{0:?} is not a point: the points have names such as a7, d6 and e4")]
     Point(String),
-    /// A list names a point twice.
-    #[error("{0} is named twice")]
-    RepeatedPoint(Point),
     /// The word does not have the shape of a ply.
     #[error("{0:?} is not a ply: write d6 to place, d6-d5 to move, and g7-g4xd1 to shoot as well")]
     Ply(String),

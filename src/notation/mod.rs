@@ -18,7 +18,7 @@ pub(crate) use self::{
     ply::ply_words,
     points::parse_points,
     position::{parse_hands, parse_turn},
-    rules::{parse_clock, parse_cows},
+    rules::{parse_clock, parse_cows, switch},
 };
 pub use error::ParseError;
 pub use sanmill::{FenError, FenIds};

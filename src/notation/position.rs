@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::ParseError;
 use super::sanmill::is_fen;
 use super::typing::{excerpt, tidy};
-use crate::game::{Board, Player, Ply, PointSet, Position, Rules, Setup, Slide};
+use crate::game::{Board, Move, Player, Ply, PointSet, Position, Rules, Setup};
 
 const RING: usize = 8;
 /// What stands between the slashes, and the number of points in each.
@@ -125,7 +125,7 @@ fn read_ban(setup: &mut Setup, text: &str) -> Result<(), ParseError> {
     let Ok(Ply { from: Some(from), to, shot: None }) = text.parse() else {
         return Err(ParseError::Ban(excerpt(text)));
     };
-    let ban = Slide { from, to };
+    let ban = Move { from, to };
     let owner = Player::BOTH.into_iter().find(|player| setup.cows[player.index()].contains(from));
     let owner = owner.ok_or(ParseError::BanWithoutCow(ban))?;
     match setup.bans[owner.index()].replace(ban) {

@@ -1,12 +1,55 @@
 //! Rules as text: a preset, then the flags that differ from it.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::ParseError;
 use super::typing::{excerpt, tidy};
 use crate::game::{
-    AllInMills, CentreMills, FEWEST_COWS, FullBoard, MOST_COWS, Preset, RuleOptions, Rules, switch,
+    AllInMills, CentreMills, FEWEST_COWS, FullBoard, MOST_COWS, Preset, RuleOptions, Rules,
 };
+
+/// The preset, then the flags that differ from it: what follows `--rules` on a command line.
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.preset().name())?;
+        self.overrides().try_for_each(|flag| write!(f, " {flag}"))
+    }
+}
+
+impl Rules {
+    /// The command-line flags by which the options differ from the preset, such as `--cows 4`.
+    pub(crate) fn overrides(&self) -> impl Iterator<Item = String> {
+        let changed = self.options().flags().into_iter().zip(self.preset().options().flags());
+        changed.filter(|(ours, usual)| ours != usual).map(|(ours, _)| ours)
+    }
+}
+
+impl RuleOptions {
+    /// Every option as its command-line flag.
+    pub(crate) fn flags(&self) -> [String; 8] {
+        [
+            match self.cows {
+                [white, black] if white == black => format!("--cows {white}"),
+                [white, black] => format!("--cows {white},{black}"),
+            },
+            format!("--all-in-mills {}", self.all_in_mills.name()),
+            format!("--centre-mills {}", self.centre_mills.name()),
+            format!("--flying {}", switch(self.flying)),
+            format!("--full-board {}", self.full_board.name()),
+            match self.shot_clock {
+                Some(plies) => format!("--shot-clock {plies}"),
+                None => "--shot-clock off".to_owned(),
+            },
+            format!("--return-ban {}", switch(self.return_ban)),
+            format!("--early-moves {}", switch(self.early_moves)),
+        ]
+    }
+}
+
+pub(crate) const fn switch(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}
 
 /// Reads what `Display` writes, such as `sotho --cows 4 --flying off`, in either letter case.
 impl FromStr for Rules {

@@ -7,7 +7,7 @@
 use std::str::FromStr;
 
 use super::typing::{excerpt, tidy};
-use crate::game::{Board, Player, Point, PointSet, Position, PositionError, Rules, Setup, Slide};
+use crate::game::{Board, Move, Player, Point, PointSet, Position, PositionError, Rules, Setup};
 
 const FIELDS: usize = 17;
 const NODES: usize = 24;
@@ -15,6 +15,7 @@ const NODE_MARKER: &str = "ids:nodes";
 
 /// How a Sanmill FEN numbers the points of each player's last mill.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum FenIds {
     /// 0 to 23, and −1 for none. The FEN ends in `ids:nodes`.
     #[default]
@@ -72,9 +73,6 @@ pub enum FenError {
         "the FEN stands between a mill and its shot: copy the position before or after that ply"
     )]
     PendingShot,
-    /// The shot that completes the FEN's ply is not allowed.
-    #[error("the FEN stands before a shot, but {0} holds no cow that may be shot")]
-    Shot(Point),
     /// The position does not fit the rules.
     #[error(transparent)]
     Invalid(#[from] PositionError),
@@ -163,7 +161,7 @@ impl Fen {
             }
             let (left, entered) = (fields[10 + 2 * side], fields[11 + 2 * side]);
             setup.bans[side] =
-                ids.read(entered)?.zip(ids.read(left)?).map(|(from, to)| Slide { from, to });
+                ids.read(entered)?.zip(ids.read(left)?).map(|(from, to)| Move { from, to });
         }
         number::<u64>(fields[14])?;
         setup.clock = number(fields[15])?;
@@ -172,19 +170,13 @@ impl Fen {
         Ok(Fen { setup, shot_pending: shot_pending && !over, over })
     }
 
-    /// The FEN after the mover shoots `victim`.
-    pub(super) fn shoot(mut self, rules: Rules, victim: Point) -> Result<Fen, FenError> {
-        let opponent = !self.setup.turn;
-        let cows = self.setup.cows[opponent.index()];
-        let loose = cows - rules.geometry().in_mills(cows);
-        let herd = cows.len().saturating_add(self.setup.hands[opponent.index()]);
-        let exposed = loose.is_empty() && rules.options().all_in_mills.exposes(herd);
-        if !(if exposed { cows } else { loose }).contains(victim) {
-            return Err(FenError::Shot(victim));
-        }
-        self.setup.cows[opponent.index()] = cows.without(victim);
-        self.setup = Setup { turn: opponent, clock: 0, ..self.setup };
-        Ok(Fen { shot_pending: false, ..self })
+    /// The FEN after the mover shoots `victim`, if the rules allow that.
+    pub(super) fn shoot(self, rules: Rules, victim: Point) -> Option<Fen> {
+        let mut setup = Setup { turn: !self.setup.turn, clock: 0, ..self.setup };
+        let cows = &mut setup.cows[setup.turn.index()];
+        *cows = cows.without(victim);
+        let after = Fen { setup, shot_pending: false, ..self };
+        self.setup.victims(&rules).contains(victim).then_some(after)
     }
 
     pub(super) const fn shot_pending(&self) -> bool {

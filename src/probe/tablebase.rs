@@ -120,8 +120,7 @@ impl Tablebase {
     }
 
     pub(super) fn answers_for(&self, position: &Position) -> bool {
-        let (ours, theirs) = (self.rules(), position.rules());
-        ours.board() == theirs.board() && ours.options() == theirs.options()
+        self.rules().is_same_game(position.rules())
     }
 
     /// The table of the position's own stage.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::census::Census;
 use super::journal::Level;
-use super::planes::Outcomes;
+use super::outcomes::Outcomes;
 use super::rows::Rows;
 use crate::game::Plies;
 use crate::kernel::Plane;

@@ -17,7 +17,7 @@ pub(super) mod to_shot;
 
 use super::SolveError;
 use super::journal::Level;
-use super::planes::Outcomes;
+use super::outcomes::Outcomes;
 use super::stuck::{Lacking, mark_stuck};
 use crate::game::{Outcome, Plies};
 use side::Side;

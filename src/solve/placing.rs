@@ -9,7 +9,7 @@
 
 use super::SolveError;
 use super::links::{Action, Linker, Reader};
-use super::planes::Outcomes;
+use super::outcomes::Outcomes;
 use super::rows::{Rows, update};
 use super::shots::{Exceptions, best_shots};
 use crate::kernel::{Mills, Plane, Target};

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use super::bans::LowerLayers;
 use super::journal::Journal;
 use super::moving::{Exits, to_end, to_shot};
-use super::planes::Outcomes;
+use super::outcomes::Outcomes;
 use super::rows::{Pools, Rows};
 use super::step::Method;
 use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};

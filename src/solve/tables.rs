@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::SolveError;
 
 use super::journal::{Depths, Journal, Level};
-use super::planes::Outcomes;
+use super::outcomes::Outcomes;
 use super::rows::{Rows, update};
 
 use crate::index::members;

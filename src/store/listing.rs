@@ -78,7 +78,8 @@ fn entries(folder: &Path) -> Result<Vec<DirEntry>, TableError> {
 /// A file that is gone already is no fault.
 pub(crate) fn remove_file(path: &Path) -> Result<(), TableError> {
     match fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        // A read-only file system refuses before it looks for the file.
+        Err(_) if matches!(path.try_exists(), Ok(false)) => Ok(()),
         result => result.map_err(TableError::io("remove", path)),
     }
 }

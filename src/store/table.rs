@@ -67,7 +67,7 @@ impl Table {
     ) -> Result<Table, TableError> {
         let source = Source {
             path: format!("the opening book's {id}").into(),
-            cure: "cargo install --force morabaraba".to_owned(),
+            cure: "cargo install --force --locked --path CHECKOUT".to_owned(),
         };
         Table::check(folder, id, source, Bytes::InBook(bytes))
     }

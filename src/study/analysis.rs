@@ -82,11 +82,6 @@ impl JudgedPly {
     }
 }
 
-/// An outcome that may be unknown, in a word.
-pub(crate) fn outcome_name(outcome: Option<Outcome>) -> &'static str {
-    outcome.map_or("unknown", Outcome::name)
-}
-
 fn keeping(
     tables: &Tablebase,
     position: &Position,

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Gap, Line, Stop};
+use super::{Gap, Line, Stop, outcome_name};
 use crate::game::{Outcome, Ply, Position, Value};
 use crate::index::Stage;
 use crate::probe::{Report, Source, Tablebase};
@@ -96,7 +96,7 @@ struct ValueJson {
 impl From<Option<Value>> for ValueJson {
     fn from(value: Option<Value>) -> ValueJson {
         ValueJson {
-            outcome: value.map_or("unknown", |value| value.outcome.name()),
+            outcome: outcome_name(value.map(|value| value.outcome)),
             plies_to_shot: value.and_then(|value| value.plies_to_shot).map(|plies| plies.0),
             plies_to_end: value.and_then(|value| value.plies_to_end).map(|plies| plies.0),
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Ending, Outcome, Player, Position};
+use crate::game::{Ending, Player, Position};
 use crate::notation::record::{Game, GameResult};
 
 /// A position that occurs this often draws a game in play. No value depends on it.
@@ -29,10 +29,8 @@ impl Finish {
     /// Who has won, if anyone has.
     pub fn result(self) -> GameResult {
         match self {
-            Finish::Rules(ending, mover) if ending.outcome() == Outcome::Loss => {
-                GameResult::Won(!mover)
-            }
-            _ => GameResult::Drawn,
+            Finish::Rules(ending, mover) => GameResult::of(ending.outcome(), mover),
+            Finish::Repetition => GameResult::Drawn,
         }
     }
 }

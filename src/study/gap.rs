@@ -7,8 +7,8 @@ use crate::index::{Hands, Stage};
 use crate::probe::Unknown;
 use crate::store::{Folder, Unsolvable, unsolvable, with_db};
 
-/// As far as a bare `solve` goes.
-const FIRST_SOLVE_COWS: u8 = 10;
+/// As far as a bare `solve` goes: enough for a first look, in well under a minute.
+pub(crate) const FIRST_SOLVE_COWS: u8 = 10;
 
 /// What the tables lack. Of two gaps in one rule set, the greater's cure fills both.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

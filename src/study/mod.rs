@@ -1,4 +1,5 @@
-//! What people and scripts ask of the tables, apart from how it is shown.
+//! What people and scripts ask of the tables, with the words, JSON and pictures of the answers.
+//! The command line and the server share it.
 
 mod analysis;
 mod answer;
@@ -18,13 +19,13 @@ mod stats;
 mod stored;
 mod words;
 
-pub(crate) use analysis::{Analysis, JudgedPly, outcome_name};
+pub(crate) use analysis::{Analysis, JudgedPly};
 pub(crate) use answer::Answer;
 pub use choice::{Choice, Level, Searcher, choose};
 pub(crate) use compare::{Comparison, compare};
 pub(crate) use find::{Filter, Search};
 pub use finish::Finish;
-pub(crate) use gap::Gap;
+pub(crate) use gap::{FIRST_SOLVE_COWS, Gap};
 pub(crate) use histogram::{Histogram, histograms};
 pub(crate) use holdings::Holdings;
 pub(crate) use line::{Line, Stop};
@@ -32,4 +33,4 @@ pub(crate) use picture::{draw_heat_map, draw_histogram};
 pub(crate) use scope::{Key, Part, Scope, Span};
 pub(crate) use stats::{OUTCOMES, Tally, count_up_to_symmetry, tallies};
 pub(crate) use stored::{Until, absence, counts_of, stored};
-pub(crate) use words::{counted, player_name};
+pub(crate) use words::{counted, outcome_name, player_name};

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Gap;
 use crate::game::Rules;
 use crate::index::Hands;
+use crate::probe::Unknown;
 use crate::store::{
     Content, Folder, Measure, Table, TableError, TableId, Unsolvable, unsolvable_to_the_end,
     with_db,
@@ -95,7 +96,7 @@ pub(crate) fn absence(
         || has_no_counts
         || folder.open(counts_of(folder, id.content, hands).of(id.stage))?.is_none()
     {
-        return Ok(format!("a table is missing. To make it, run: {command}"));
+        return Ok(Unknown::Unsolved { command }.to_string());
     }
     // Early moves bring many pairs of hands. Only those that play can link with these are near.
     let mut all = Hands::all(folder.rules());

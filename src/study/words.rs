@@ -47,3 +47,8 @@ pub(crate) const fn player_name(player: Player) -> &'static str {
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
+
+/// An outcome that may be unknown, in a word.
+pub(crate) fn outcome_name(outcome: Option<Outcome>) -> &'static str {
+    outcome.map_or("unknown", Outcome::name)
+}

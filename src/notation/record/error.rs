@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{MOST_BYTES, MOST_GAMES, MOST_PLIES, Notation};
-use crate::game::{IllegalPly, Ply, Preset};
+use crate::game::{IllegalPly, Ply, Preset, Rules};
 
 /// Why no game of a file can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -103,7 +103,7 @@ pub enum Warning {
     /// The first move has this number, though the game starts from the empty board.
     StartsAtMove(u32),
     /// A tag names these rules, and the game was read under others.
-    OtherRules(String),
+    OtherRules(Rules),
     /// Variations were skipped.
     Variations,
 }

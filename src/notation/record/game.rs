@@ -56,11 +56,16 @@ impl GameResult {
 
     /// The result that the rules give, if the game is over at `position`.
     pub(super) fn at(position: &Position) -> Option<GameResult> {
-        position.ending().map(|ending| match ending.outcome() {
-            Outcome::Win => GameResult::Won(position.turn()),
+        position.ending().map(|ending| GameResult::of(ending.outcome(), position.turn()))
+    }
+
+    /// The result that is `outcome` for `player`.
+    pub(crate) fn of(outcome: Outcome, player: Player) -> GameResult {
+        match outcome {
+            Outcome::Win => GameResult::Won(player),
             Outcome::Draw => GameResult::Drawn,
-            Outcome::Loss => GameResult::Won(!position.turn()),
-        })
+            Outcome::Loss => GameResult::Won(!player),
+        }
     }
 }
 

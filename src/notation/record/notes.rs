@@ -17,8 +17,6 @@ pub struct Mark(pub u8);
 const SYMBOLS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 impl Mark {
-    /// `!`
-    pub const GOOD: Mark = Mark(1);
     /// `?`
     pub const MISTAKE: Mark = Mark(2);
     /// `??`

@@ -25,7 +25,7 @@ pub(super) fn game(
         game: number,
         ply,
         fault,
-        legal_under: legal_preset(draft, rules, notation, other_rules.as_deref()),
+        legal_under: legal_preset(draft, rules, notation, other_rules),
         legal_in: others.clone().find(|&other| play(draft, rules, other).is_ok()),
     })?;
 
@@ -61,11 +61,11 @@ fn legal_preset(
     draft: &Draft,
     rules: Rules,
     notation: Notation,
-    named: Option<&str>,
+    named: Option<Rules>,
 ) -> Option<Preset> {
     let legal = Preset::ALL.iter().filter(|&&preset| play(draft, preset.into(), notation).is_ok());
     legal
-        .min_by_key(|preset| (named != Some(preset.name()), preset.board() != rules.board()))
+        .min_by_key(|&&preset| (named != Some(preset.into()), preset.board() != rules.board()))
         .copied()
 }
 
@@ -104,8 +104,10 @@ fn start(draft: &Draft, rules: Rules, notation: Notation) -> Result<Game, String
     if let Some(victim) = draft.plies.first().and_then(|(word, _)| notation.point(lone_shot(word)?))
         && let Some(fen) = Fen::parse(text).ok().filter(Fen::shot_pending)
     {
-        let after = fen.shoot(rules, victim).and_then(|fen| fen.position(rules));
-        let mut game = Game::new(after.map_err(|error| error.to_string())?);
+        let after = fen.shoot(rules, victim).ok_or_else(|| {
+            format!("the FEN stands before a shot, but {victim} holds no cow that may be shot")
+        })?;
+        let mut game = Game::new(after.position(rules).map_err(|error| error.to_string())?);
         game.warnings.push(Warning::StartsWithShot);
         return Ok(game);
     }

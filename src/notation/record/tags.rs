@@ -25,16 +25,17 @@ pub(super) fn value<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a 
     tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
 }
 
-/// What the tags say should follow `--rules`, if that is not `rules`.
-pub(super) fn other_rules(tags: &[(String, String)], rules: Rules) -> Option<String> {
-    let is_preset = |word: &str| Preset::ALL.iter().any(|preset| preset.name() == word);
-    let stated = value(tags, RULES).map(str::to_ascii_lowercase);
-    if let Some(stated) = stated.filter(|text| text.split(' ').next().is_some_and(is_preset)) {
-        return (stated != rules.to_string()).then_some(stated);
+/// The rules that the tags name, if they are not `rules`.
+pub(super) fn other_rules(tags: &[(String, String)], rules: Rules) -> Option<Rules> {
+    // Other programs use the tag for free text.
+    if let Some(stated) = value(tags, RULES).and_then(|text| text.parse::<Rules>().ok()) {
+        return (!stated.is_same_game(&rules)).then_some(stated);
     }
     let variant = value(tags, VARIANT)?;
     let (preset, _) = VARIANTS.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(variant))?;
-    (preset != rules.preset()).then(|| preset.name().to_owned())
+    // A variant says nothing of options, so any that start from its preset agree with it.
+    let stated = Rules::from(preset);
+    (preset != rules.preset() && !stated.is_same_game(&rules)).then_some(stated)
 }
 
 /// Whether `text` starts as a tag does, with a bracket, a name and a quote.

@@ -111,12 +111,24 @@ fn a_playok_game_is_played_to_its_last_shot() {
 }
 
 #[test]
+fn a_rules_tag_warns_only_if_it_names_another_game() {
+    let warnings = |tag: &str| game(&format!("[Rules \"{tag}\"] {CLEAN}")).warnings().to_vec();
+    let spellings =
+        ["Twelve-Men", "twelve-men  --cows=12", "tournament --return-ban off --shot-clock off"];
+    for same in spellings.into_iter().chain(["as played at home"]) {
+        assert_eq!(warnings(same), [], "{same}");
+    }
+    let other = "twelve-men --flying off";
+    assert_eq!(warnings(other), [Warning::OtherRules(other.parse().unwrap())]);
+}
+
+#[test]
 fn a_sanmill_export_may_start_between_a_mill_and_its_shot() {
     let tags = "[Variant \"Morabaraba\"]\r\n[SetUp \"1\"]\r\n\
         [FEN \"@******@/********/OO*****O w p r 3 9 2 10 1 0 0 0 0 0 0 0 3\"]\r\n\r\n";
     let resumed = game(&format!("{tags}1. xd5 d6 *"));
     assert_eq!((resumed.start(), list(&resumed)), (game(CLEAN).end(), "d6".into()));
-    let warnings = [Warning::StartsWithShot, Warning::OtherRules("tournament".into())];
+    let warnings = [Warning::StartsWithShot, Warning::OtherRules(Preset::Tournament.into())];
     assert_eq!(resumed.warnings(), warnings);
     assert!(error(Preset::TwelveMen, &format!("{tags}xa7")).contains("a7 holds no cow that may"));
     assert!(error(Preset::Sotho, &format!("{tags}xd5")).ends_with("--rules tournament"));

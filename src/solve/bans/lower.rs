@@ -8,7 +8,7 @@ use crate::index::members;
 use crate::kernel::{Kernel, Plane};
 use crate::solve::SolveError;
 use crate::solve::cows::Cows;
-use crate::solve::planes::Outcomes;
+use crate::solve::outcomes::Outcomes;
 use crate::solve::rows::Rows;
 use crate::solve::tables::load_outcomes;
 use crate::store::{BLOCK_WORDS, Table, TableError};

@@ -10,7 +10,7 @@ use crate::solve::SolveError;
 use crate::solve::census::Census;
 use crate::solve::journal::{Journal, Level, List};
 use crate::solve::links::{Action, Linker, Reader};
-use crate::solve::planes::Outcomes;
+use crate::solve::outcomes::Outcomes;
 use crate::solve::rows::{Rows, Tile};
 use crate::solve::shots::{Exceptions, best_shots};
 use crate::solve::sparse::visit_shooting_flights;

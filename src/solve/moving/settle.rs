@@ -8,7 +8,7 @@ use crate::kernel::Kernel;
 use crate::solve::census::Census;
 use crate::solve::journal::Level;
 use crate::solve::marks::{ChunkMarks, LINE_WORDS, list_bits};
-use crate::solve::planes::Outcomes;
+use crate::solve::outcomes::Outcomes;
 use crate::solve::rows::update;
 use crate::store::{TableError, Tier};
 

@@ -9,7 +9,7 @@ use crate::kernel::Plane;
 use crate::solve::SolveError;
 use crate::solve::journal::{Journal, Level};
 use crate::solve::marks::Marks;
-use crate::solve::planes::Outcomes;
+use crate::solve::outcomes::Outcomes;
 use crate::solve::pre::Pre;
 use crate::solve::rows::Rows;
 use crate::solve::stuck::Lacking;

@@ -7,7 +7,7 @@ use crate::solve::SolveError;
 use crate::solve::bans::{self, LowerLayers};
 use crate::solve::journal::{Depths, Journal};
 use crate::solve::marks::Marks;
-use crate::solve::planes::Outcomes;
+use crate::solve::outcomes::Outcomes;
 use crate::solve::pre::{ByGait, Pre};
 use crate::solve::rows::{Rows, update};
 use crate::solve::shots::best_shots;

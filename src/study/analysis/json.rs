@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::{Analysis, JudgedPly, outcome_name};
+use super::{Analysis, JudgedPly};
 use crate::game::Ply;
 use crate::notation::record::GameResult;
+use crate::study::outcome_name;
 use crate::study::player_name;
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::line;
+use super::replay;
 use crate::game::{Player, Ply, Point, Position};
 use crate::notation::record::Notation;
 use crate::study::{Analysis, Answer, Finish, player_name};
@@ -57,7 +57,7 @@ struct Step {
 pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let GameRequest { rules, position, moves, at } = call.json()?;
     let tables = site.tables(rules.as_deref())?;
-    let mut whole = line::play(*tables.rules(), &position, &moves)?;
+    let mut whole = replay::play(*tables.rules(), &position, &moves)?;
     whole.result = Finish::of(&whole).map(Finish::result);
     let mut so_far = whole.clone();
     while at.is_some_and(|at| so_far.plies().len() > at) {

@@ -1,8 +1,8 @@
 //! The endpoints. docs/web.md describes their JSON.
 
 mod game;
-mod line;
 mod record;
+mod replay;
 mod rules;
 
 use fastrand::Rng;
@@ -32,7 +32,7 @@ struct QueryRequest {
 pub(super) fn query(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let QueryRequest { rules, position, moves } = call.parameters()?;
     let tables = site.tables(rules.as_deref())?;
-    let game = line::play(*tables.rules(), &position, &moves)?;
+    let game = replay::play(*tables.rules(), &position, &moves)?;
     Reply::of(&Answer::new(tables, game.end())?)
 }
 
@@ -51,7 +51,7 @@ struct ChooseRequest {
 pub(super) fn choose(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let ChooseRequest { rules, position, moves, level, seed } = call.json()?;
     let tables = site.tables(rules.as_deref())?;
-    let game = line::play(*tables.rules(), &position, &moves)?;
+    let game = replay::play(*tables.rules(), &position, &moves)?;
     let level = level.as_deref().map_or(Ok(Level::default()), level_named)?;
     let mut rng = seed.map_or_else(Rng::new, Rng::with_seed);
     let choice = study::choose(tables, &game, level, &mut rng)?;

@@ -77,8 +77,12 @@ fn info_gives_each_rule_set_its_size_and_its_faults() {
     fs::write(&cut, &fs::read(&cut).unwrap()[..100]).unwrap();
     tables.run("info", &[]).assert_fails(1, "hands-00-00_cows-07.to-end is damaged");
     assert_eq!(contents(&info(&tables)[0])["plies_to_end"], "--up-to 6");
-    binary::run(["info", "--db", own_folder.to_str().unwrap()])
-        .assert_fails(2, "the folder that holds it");
+    for command in ["info", "solve", "stats"] {
+        binary::run([command, "--db", own_folder.to_str().unwrap()])
+            .assert_fails(2, "the folder that holds it");
+    }
+    binary::run(["verify", "--db", tables.db.to_str().unwrap()])
+        .assert_fails(3, "leaves out the tables of --rules nine-men --cows 4");
 
     solved::endgames("tournament").copy_to(&tables.db);
     let names: Vec<Value> = info(&tables).iter().map(|it| it["rules"].clone()).collect();
@@ -97,7 +101,7 @@ fn remove_deletes_one_rule_sets_tables_and_nothing_else() {
 
     tables.run("remove", &[]).assert_fails(2, "add --yes");
     tables.run("remove", &["--yes", "--cows", "3,4"]).assert_fails(2, "--rules nine-men --cows 4");
-    binary::run(["remove", "--yes", "--db", tables.db.to_str().unwrap()])
+    binary::run(["remove", "--yes", "--cows", "4", "--db", tables.db.to_str().unwrap()])
         .assert_fails(2, "--rules");
     assert_eq!(info(&tables), before);
 

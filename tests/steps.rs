@@ -43,6 +43,26 @@ fn assert_succeeds(step: Child) {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
+/// Up to three at once.
+fn take_in_any_order(tables: &Solved, flags: &str, graph: &[Step], rng: &mut Rng) {
+    let mut done = BTreeSet::new();
+    while done.len() < graph.len() {
+        let is_ready = |step: &&Step| {
+            !done.contains(&step.id) && step.needs.iter().all(|need| done.contains(need))
+        };
+        let chosen = rng.choose_multiple(graph.iter().filter(is_ready), 3);
+        assert!(!chosen.is_empty(), "the graph has a cycle");
+        let mut inputs = chosen.iter().flat_map(|step| &step.inputs);
+        assert!(inputs.all(|input| Path::new(input).exists()), "{chosen:?}");
+        let running: Vec<Child> = chosen.iter().map(|it| start(tables, flags, &it.id)).collect();
+        running.into_iter().for_each(assert_succeeds);
+        for step in chosen {
+            assert!(step.outputs.iter().all(|output| Path::new(output).exists()), "{step:?}");
+            done.insert(step.id.clone());
+        }
+    }
+}
+
 #[test]
 fn steps_in_any_order_that_the_graph_allows_and_several_at_once_equal_a_plain_solve() {
     let mut rng = Rng::with_seed(1);
@@ -52,26 +72,29 @@ fn steps_in_any_order_that_the_graph_allows_and_several_at_once_equal_a_plain_so
         ("lasker --cows 3", "--all --depth end"),
     ] {
         let tables = Scratch::new(rules);
-        let (graph, mut done) = (steps(&tables, flags), BTreeSet::new());
-        while done.len() < graph.len() {
-            let is_ready = |step: &&Step| {
-                !done.contains(&step.id) && step.needs.iter().all(|need| done.contains(need))
-            };
-            let chosen = rng.choose_multiple(graph.iter().filter(is_ready), 3);
-            assert!(!chosen.is_empty(), "the graph has a cycle");
-            let mut inputs = chosen.iter().flat_map(|step| &step.inputs);
-            assert!(inputs.all(|input| Path::new(input).exists()), "{chosen:?}");
-            let running: Vec<Child> =
-                chosen.iter().map(|it| start(&tables, flags, &it.id)).collect();
-            running.into_iter().for_each(assert_succeeds);
-            for step in chosen {
-                assert!(step.outputs.iter().all(|output| Path::new(output).exists()), "{step:?}");
-                done.insert(step.id.clone());
-            }
-        }
+        let graph = steps(&tables, flags);
+        take_in_any_order(&tables, flags, &graph, &mut rng);
         tables.assert_same_files(&solved::solved(rules, flags));
         assert_eq!(steps(&tables, flags), graph);
     }
+}
+
+/// Five cows make the smallest game with scratch files.
+#[test]
+fn the_last_step_to_read_a_scratch_file_removes_it() {
+    let whole = solved::solved("nine-men --cows 5 --flying off", "--all --keep all");
+    let (tables, expected) = (Scratch::copy_of(&whole), Scratch::copy_of(&whole));
+    for name in whole.file_names().iter().filter(|name| !name.starts_with("hands-00-00")) {
+        fs::remove_file(tables.file(name)).unwrap();
+        if name.starts_with("hands-01-00") && name.ends_with(".outcomes") {
+            fs::remove_file(expected.file(name)).unwrap();
+        }
+    }
+    let flags = "--all --keep opening";
+    let graph = steps(&tables, flags);
+    assert!(graph.iter().flat_map(|step| &step.inputs).any(|it| it.ends_with(".scratch")));
+    take_in_any_order(&tables, flags, &graph, &mut Rng::with_seed(1));
+    tables.assert_same_files(&expected);
 }
 
 #[test]

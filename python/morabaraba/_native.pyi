@@ -1,9 +1,9 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Self, SupportsIndex, TypeAlias, TypedDict, final
+from typing import Literal, SupportsIndex, TypeAlias, TypedDict, final
 
-from typing_extensions import Unpack, disjoint_base
+from typing_extensions import Self, Unpack, disjoint_base
 
 __all__ = [
     "Error",
@@ -77,6 +77,9 @@ class Position:
 
 @final
 class Value:
+    def __new__(
+        cls, outcome: _Outcome, plies_to_shot: int | None = None, plies_to_end: int | None = None
+    ) -> Self: ...
     @property
     def outcome(self) -> _Outcome: ...
     @property
@@ -86,6 +89,7 @@ class Value:
 
 @final
 class RankedPly:
+    def __new__(cls, ply: str, value: Value | None, best: bool) -> Self: ...
     @property
     def ply(self) -> str: ...
     @property

@@ -64,7 +64,7 @@ def _numbers(name: str, values: ArrayLike, most: int, *shapes: tuple[int, ...]) 
     kinds, wanted = ("biu", "booleans") if most == 1 else ("iu", "integers")
     # An empty list has no type of its own.
     if array.dtype.kind not in kinds and array.size > 0:
-        raise TypeError(f"{name} holds {array.dtype}: give {wanted}")
+        raise TypeError(f"{name} holds {array.dtype}: give {wanted} from 0 to {most}")
     if shapes and array.shape not in shapes:
         fitting = " or ".join(map(str, shapes))
         raise ValueError(f"{name} has the shape {array.shape}: to fit white, give {fitting}")

@@ -51,3 +51,15 @@ pub fn within<T: TryFrom<i128>>(
         invalid(format!("{name} cannot be {number}: give {} to {}", range.start(), range.end()))
     })
 }
+
+/// The one of `choices` with this name.
+pub fn choose<T: Copy, const N: usize>(
+    keyword: &str,
+    choices: [T; N],
+    name: fn(T) -> &'static str,
+    text: &str,
+) -> PyResult<T> {
+    let refusal =
+        || invalid(format!("{keyword} cannot be {text:?}: give one of {:?}", choices.map(name)));
+    choices.into_iter().find(|&choice| name(choice) == text).ok_or_else(refusal)
+}

@@ -2,6 +2,7 @@
 
 mod batch;
 mod errors;
+mod folder;
 mod position;
 mod rules;
 mod solve;

@@ -3,7 +3,7 @@
 use morabaraba::Point;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::errors::invalid;
 
@@ -27,8 +27,8 @@ pub fn rules_of(argument: Option<&Bound<'_, PyAny>>) -> PyResult<morabaraba::Rul
 
 /// An option's value as the command line spells it.
 fn spelt(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    if let Ok(switch) = value.cast::<PyBool>() {
-        Ok(if switch.is_true() { "on" } else { "off" }.to_owned())
+    if let Ok(switch) = value.extract::<bool>() {
+        Ok(if switch { "on" } else { "off" }.to_owned())
     } else if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
         let parts = value.try_iter()?.map(|part| Ok(part?.str()?.to_string()));
         Ok(parts.collect::<PyResult<Vec<_>>>()?.join(","))

@@ -10,7 +10,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::batch::SIGNAL_DELAY;
-use crate::errors::{self, invalid, within};
+use crate::errors::{self, choose, invalid, within};
+use crate::folder::folder_of;
 use crate::rules::rules_of;
 
 /// How far a solve has come. Steps that an earlier solve finished are not counted.
@@ -64,7 +65,7 @@ pub fn solve(
         ));
     }
     let (stop, (sender, reports)) = (AtomicBool::new(false), mpsc::channel());
-    let mut solver = Solver::new(folder, rules_of(rules)?).stop_on(&stop);
+    let mut solver = Solver::new(folder_of(py, folder)?, rules_of(rules)?).stop_on(&stop);
     if let Some(threads) = threads {
         solver = solver.threads(within("threads", threads, 1..=1024)?);
     }
@@ -124,15 +125,4 @@ fn range_of(
             "give one of up_to=N, phase=\"moving\" and all=True, and keep only with the last",
         )),
     }
-}
-
-fn choose<T: Copy, const N: usize>(
-    keyword: &str,
-    choices: [T; N],
-    name: fn(T) -> &'static str,
-    text: &str,
-) -> PyResult<T> {
-    let refusal =
-        || invalid(format!("{keyword} cannot be {text:?}: give one of {:?}", choices.map(name)));
-    choices.into_iter().find(|&choice| name(choice) == text).ok_or_else(refusal)
 }

@@ -8,6 +8,7 @@ use pyo3::types::PyByteArray;
 
 use crate::batch;
 use crate::errors::{self, invalid, within};
+use crate::folder::folder_of;
 use crate::position::Position;
 use crate::rules::{Rules, rules_of};
 use crate::value::{RankedPly, Value};
@@ -42,11 +43,20 @@ impl Tablebase {
     #[new]
     #[pyo3(signature = (folder = None, rules = None, cache_bytes = None))]
     fn new(
+        py: Python<'_>,
         folder: Option<PathBuf>,
         rules: Option<&Bound<'_, PyAny>>,
         cache_bytes: Option<i128>,
     ) -> PyResult<Tablebase> {
         let rules = rules_of(rules)?;
+        let folder = folder.map(|typed| folder_of(py, typed)).transpose()?;
+        // The book would answer in its place, and hide the slip.
+        if let Some(missing) = folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(errors::MissingTableError::new_err(format!(
+                "there is no folder {}: give one that solve has made, or none for the opening book",
+                missing.display()
+            )));
+        }
         let bound = |bytes| within("cache_bytes", bytes, 0..=usize::MAX as i128);
         let cache_bytes = cache_bytes.map(bound).transpose()?;
         let tables = match (&folder, cache_bytes) {

@@ -1,9 +1,13 @@
 //! What a probe gives.
 
+use morabaraba::Outcome;
 use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
+
+use crate::errors::choose;
 
 /// An outcome with its depths. A depth is `None` for a draw, or where it was not computed.
-#[pyclass(module = "morabaraba", frozen, eq, hash, get_all)]
+#[pyclass(module = "morabaraba", frozen, eq, hash, get_all, from_py_object)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value {
     /// `"win"`, `"draw"` or `"loss"`.
@@ -52,6 +56,26 @@ fn or_none(text: Option<String>) -> String {
 
 #[pymethods]
 impl Value {
+    #[new]
+    #[pyo3(signature = (outcome, plies_to_shot = None, plies_to_end = None))]
+    fn new(
+        outcome: &str,
+        plies_to_shot: Option<u16>,
+        plies_to_end: Option<u16>,
+    ) -> PyResult<Value> {
+        let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss];
+        let outcome = choose("outcome", outcomes, Outcome::name, outcome)?.name();
+        Ok(Value { outcome, plies_to_shot, plies_to_end })
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        let fields = (self.outcome, self.plies_to_shot, self.plies_to_end);
+        Ok((py.get_type::<Value>(), fields.into_pyobject(py)?))
+    }
+
     fn __repr__(&self) -> String {
         let [to_shot, to_end] =
             [self.plies_to_shot, self.plies_to_end].map(|it| or_none(it.map(|it| it.to_string())));
@@ -61,6 +85,18 @@ impl Value {
 
 #[pymethods]
 impl RankedPly {
+    #[new]
+    fn new(ply: String, value: Option<Value>, best: bool) -> RankedPly {
+        RankedPly { ply, value, best }
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Bound<'py, PyType>, (String, Option<Value>, bool)) {
+        (py.get_type::<RankedPly>(), (self.ply.clone(), self.value, self.best))
+    }
+
     fn __repr__(&self) -> String {
         let value = or_none(self.value.map(|value| value.__repr__()));
         let best = if self.best { "True" } else { "False" };

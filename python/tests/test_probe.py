@@ -4,11 +4,13 @@ import shutil
 import subprocess
 import sys
 import unittest
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from support import EIGHT_COWS, ROOT, SIX_COWS, WithFolder, endgames, expected_endgames
 
-from morabaraba import MissingTableError, Position, Tablebase, TableError
+from morabaraba import MissingTableError, Position, Tablebase, TableError, solve
 
 LABELS = {"win": 1, "draw": 0, "loss": -1}
 
@@ -50,6 +52,7 @@ class Probe(WithFolder):
         book, start = Tablebase(), Position()
         plies = book.ranked_plies(start)
         self.assertEqual([(it.ply, it.value.outcome) for it in plies if it.best], [("d4", "win")])
+        self.assertEqual(pickle.loads(pickle.dumps(plies)), plies)
         outcomes = book.outcomes(*arrays(*(start.play(it.ply) for it in plies)))
         self.assertEqual(outcomes.tolist(), [-1] + [1] * 24)
 
@@ -104,6 +107,33 @@ class Probe(WithFolder):
             tables.value(Position(SIX_COWS))
         with self.assertRaisesRegex(TableError, words):
             tables.outcomes(*arrays(Position(SIX_COWS)), missing=9)
+
+    def test_an_open_tablebase_follows_its_files_as_they_are_made_cut_short_and_mended(self):
+        tables, position = Tablebase(self.folder), Position(SIX_COWS)
+        self.assertRaises(MissingTableError, tables.outcome, position)
+        solve(self.folder, up_to=6)
+        self.assertEqual(tables.outcome(position), "win")
+
+        (table,) = self.folder.glob("*/*06.outcomes")
+        os.truncate(table, 0)
+        in_another_block = [0b111 << 20], [0b111 << 16]
+        with self.assertRaisesRegex(TableError, "06.outcomes is damaged: it is empty"):
+            tables.outcomes(*in_another_block)
+        solve(self.folder, up_to=6)
+        expected = Tablebase(endgames()).outcomes(*in_another_block)
+        self.assertEqual(tables.outcomes(*in_another_block), expected)
+
+    def test_a_folder_is_taken_as_a_shell_would_and_a_wrong_one_is_refused(self):
+        with mock.patch.dict(os.environ, HOME=str(endgames())):
+            self.assertEqual(Tablebase("~").folder, endgames())
+        self.assertEqual(Tablebase(".").folder, Path.cwd())
+        for folder, kind, words in [
+            ("twelve-men", MissingTableError, "there is no folder"),
+            ("", ValueError, "empty"),
+            (next(endgames().iterdir()), ValueError, "the folder that holds it"),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(kind, words):
+                Tablebase(folder)
 
     @unittest.skipUnless(hasattr(os, "mkfifo"), "needs a named pipe")
     def test_other_threads_run_during_a_batch(self):

@@ -7,6 +7,7 @@ Each step leaves an empty mark instead, and the tables alone decide what remains
 import hashlib
 import json
 import math
+import os
 import re
 import shlex
 import subprocess
@@ -61,13 +62,15 @@ def plan_games(config: Mapping[str, Any], threads: int) -> dict[str, Game]:
         raise BadSetting(f"{unknown[0]} is no setting: use {', '.join(sorted(SETTINGS))}")
     if not config.get("db"):
         raise BadSetting("name the folder of tables, with --config db=DIR")
-    db, binary = Path(str(config["db"])).expanduser(), str(config.get("binary", "morabaraba"))
-    rule_sets = config.get("rules", "sotho")
+    if empty := sorted(key for key, value in config.items() if value in (None, "", [])):
+        raise BadSetting(f"{empty[0]} is empty: give it a value, or drop it")
+    db = Path(str(config["db"])).expanduser()
+    binary = os.path.expanduser(str(config.get("binary", "morabaraba")))
     games: dict[str, Game] = {}
     latest_in_folder: dict[str, str] = {}
-    for rules in rule_sets if isinstance(rule_sets, list) else [rule_sets]:
-        flags = ["--rules", *str(rules).split(), *shlex.split(str(config.get("solve", "--all")))]
-        flags += ["--db", str(db.absolute())]
+    job = " ".join(texts(config.get("solve", "--all"))).split()
+    for rules in texts(config.get("rules", "sotho")):
+        flags = ["--rules", *rules.split(), *job, "--db", str(db.absolute())]
         digest = hashlib.sha256(str(flags).encode()).hexdigest()[:8]
         name = re.sub(r"\W+", "-", f"{rules} {digest}", flags=re.ASCII)
         if name in games:
@@ -81,6 +84,11 @@ def plan_games(config: Mapping[str, Any], threads: int) -> dict[str, Game]:
     return games
 
 
+def texts(setting: object) -> list[str]:
+    """A setting may be one value, or a list."""
+    return [str(item) for item in (setting if isinstance(setting, list) else [setting])]
+
+
 def run_plan(command: list[str]) -> dict[str, Any]:
     try:
         run = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -90,6 +98,11 @@ def run_plan(command: list[str]) -> dict[str, Any]:
     if run.returncode != 0:
         raise BadSetting(f"{shlex.join(command)}\n{run.stderr.strip()}")
     plan: dict[str, Any] = json.loads(run.stdout)
+    # The memory that counts is that of the nodes, but the disk is shared.
+    needed, free = plan["peak_disk_bytes"], plan["available_disk_bytes"]
+    if needed > free:
+        sizes = f"needs {needed / 2**30:.1f} GiB of disk, and {free / 2**30:.1f} GiB is free"
+        raise BadSetting(f"{plan['rules']} {sizes}: make room, or give solve a smaller range")
     return plan
 
 

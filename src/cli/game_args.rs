@@ -10,6 +10,7 @@ use directories::ProjectDirs;
 use super::exit::InvalidInput;
 use crate::game::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError};
 use crate::notation::{parse_clock, parse_cows, switch};
+use crate::store::Folder;
 
 #[derive(Args, Debug)]
 pub(super) struct GameArgs {
@@ -90,20 +91,39 @@ impl GameArgs {
         Ok((self.rules.is_some() || rules != Rules::default()).then_some(rules))
     }
 
+    pub fn names_a_preset(&self) -> bool {
+        self.rules.is_some()
+    }
+
     /// The folder of tables, which need not exist yet.
     pub fn folder(&self) -> Result<PathBuf, InvalidInput> {
         // Read here and not by clap, which would refuse an empty variable instead of ignoring it.
         let variable = || env::var_os("MORABARABA_DB").filter(|path| !path.is_empty());
         let platform = || Some(ProjectDirs::from("", "", "morabaraba")?.data_local_dir().into());
-        self.db.clone().or_else(|| variable().map(PathBuf::from)).or_else(platform).ok_or_else(
-            || InvalidInput("this user has no data folder: give --db, or set MORABARABA_DB".into()),
-        )
+        let db = self.db.clone().or_else(|| variable().map(PathBuf::from)).or_else(platform);
+        let db = db.ok_or_else(|| {
+            InvalidInput("this user has no data folder: give --db, or set MORABARABA_DB".into())
+        })?;
+        refuse_a_rule_sets_own_folder(&db)?;
+        Ok(db)
     }
 
     /// The `--db` that was typed, which a suggested command has to repeat.
     pub fn db_flag(&self) -> Option<&Path> {
         self.db.as_deref()
     }
+}
+
+/// The easy slip after copying one rule set.
+fn refuse_a_rule_sets_own_folder(db: &Path) -> Result<(), InvalidInput> {
+    let has_files = |folder: &Folder| folder.files().is_ok_and(|files| !files.is_empty());
+    let own = db.canonicalize().ok().and_then(|path| Folder::at(&path)).filter(has_files);
+    let Some(folder) = own else { return Ok(()) };
+    Err(InvalidInput(format!(
+        "{} is the folder of one rule set: give --db the folder that holds it, {}",
+        db.display(),
+        folder.database().display()
+    )))
 }
 
 /// Reads one of `choices` by its name, and lists the names in help and errors.

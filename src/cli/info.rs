@@ -1,12 +1,11 @@
 //! `info`: what a folder of tables holds.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use clap::Args;
 use serde_json::json;
 
-use super::exit::{Exit, InvalidInput};
+use super::exit::Exit;
 use super::game_args::GameArgs;
 use crate::solve::Bytes;
 use crate::store::{Folder, with_db};
@@ -30,9 +29,6 @@ impl Info {
         };
         let mut rule_sets = folders.iter().map(Holdings::of).collect::<Result<Vec<_>, _>>()?;
         rule_sets.retain(|holdings| holdings.files > 0);
-        if rule_sets.is_empty() {
-            refuse_a_rule_sets_own_folder(&db)?;
-        }
         let bytes = rule_sets.iter().map(|holdings| holdings.bytes).sum();
 
         if self.json {
@@ -63,18 +59,6 @@ impl Info {
         }
         Ok(exit)
     }
-}
-
-/// The easy slip after copying one rule set.
-fn refuse_a_rule_sets_own_folder(db: &Path) -> Result<(), InvalidInput> {
-    let Some(folder) = db.canonicalize().ok().and_then(|path| Folder::at(&path)) else {
-        return Ok(());
-    };
-    Err(InvalidInput(format!(
-        "{} is the folder of one rule set: give --db the folder that holds it, {}",
-        db.display(),
-        folder.database().display()
-    )))
 }
 
 pub(super) fn write_holdings(holdings: &Holdings, out: &mut impl Write) -> io::Result<()> {

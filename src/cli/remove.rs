@@ -25,9 +25,11 @@ pub(super) struct Remove {
 impl Remove {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let (db, info) = (self.game.folder()?, with_db("morabaraba info", self.game.db_flag()));
-        let unnamed =
-            || InvalidInput(format!("name the tables to remove with --rules: `{info}` lists them"));
-        let named = Folder::new(&db, self.game.chosen_rules()?.ok_or_else(unnamed)?);
+        if !self.game.names_a_preset() {
+            let cure = format!("name the tables to remove with --rules: `{info}` lists them");
+            return Err(InvalidInput(cure).into());
+        }
+        let named = Folder::new(&db, self.game.rules()?);
         // Under the name of its simplest rules, since other rule sets may share the folder.
         let folder = Folder::at(named.path()).unwrap_or_else(|| named.clone());
         if !folder.path().exists() {

@@ -9,7 +9,8 @@ use crate::game::{MOST_COWS, Point, Rules};
 use crate::store::{Content, Folder, Table, TableError, TableId};
 
 /// A solve may add a table at any time, but a search must not ask the disk at every position.
-const RETRY_MILLIS: u64 = 250;
+/// No solve is as quick as this, so a probe that follows one sees its tables.
+const RETRY_MILLIS: u64 = 2;
 
 const HANDS: usize = MOST_COWS as usize + 1;
 const LAYERS: usize = Point::COUNT + 1;
@@ -60,6 +61,18 @@ impl Shelf {
             Some(table) => Ok(Some(table)),
             None => self.open(place, id),
         }
+    }
+
+    /// Reads from `table`, or from the file that has since taken its place. That one may be the
+    /// cure of a fault, or be shorter than the memory map, which would end the process.
+    pub fn read<T>(
+        &self,
+        table: &Table,
+        id: TableId,
+        read: impl FnOnce(&Table) -> Result<T, TableError>,
+    ) -> Result<T, TableError> {
+        let fresh = if table.is_stale() { self.folder.open(id)? } else { None };
+        read(fresh.as_ref().unwrap_or(table))
     }
 
     #[cold]

@@ -135,14 +135,24 @@ impl Tablebase {
         self.shelf.table(content.of(Stage::of(position)))
     }
 
-    /// The position's block as a key for the cache and by its number, and its bit in the block.
+    /// Reads the position's bit from its own stage's table of `content`, by way of `cache`.
     #[inline]
-    fn address(&self, position: &Position) -> (u64, usize, usize) {
+    fn stored<B, T>(
+        &self,
+        position: &Position,
+        content: Content,
+        cache: &BlockCache<B>,
+        decode: impl FnOnce(&Table, usize) -> Result<B, TableError>,
+        get: impl FnOnce(&B, usize) -> T,
+    ) -> Result<Option<T>, TableError> {
+        let Some(table) = self.table(position, content)? else { return Ok(None) };
         let (stage, turn) = (Stage::of(position), position.turn());
         let bit = stage.layer(self.rules()).bit(position.cows(turn), position.cows(!turn));
         let block = bit / BLOCK_BITS as u64;
-        let table = u32::from_le_bytes([stage.mover_hand, stage.opponent_hand, stage.cows, 0]);
-        (u64::from(table) << 32 | block, block as usize, bit as usize % BLOCK_BITS)
+        let stage_key = u32::from_le_bytes([stage.mover_hand, stage.opponent_hand, stage.cows, 0]);
+        let load = || self.shelf.read(table, content.of(stage), |it| decode(it, block as usize));
+        let key = u64::from(stage_key) << 32 | block;
+        cache.read(key, load, |block| get(block, bit as usize % BLOCK_BITS)).map(Some)
     }
 
     /// The outcome as its stage's own table holds it, without any search.
@@ -151,11 +161,8 @@ impl Tablebase {
         &self,
         position: &Position,
     ) -> Result<Option<Outcome>, TableError> {
-        let Some(table) = self.table(position, Content::Outcomes)? else { return Ok(None) };
-        let (key, block, bit) = self.address(position);
-        self.outcomes
-            .read(key, || table.outcome_block(block), |outcomes| outcomes.get(bit))
-            .map(Some)
+        let get = OutcomeBlock::get;
+        self.stored(position, Content::Outcomes, &self.outcomes, Table::outcome_block, get)
     }
 
     pub(super) fn stored_plies_to_shot(
@@ -163,11 +170,8 @@ impl Tablebase {
         position: &Position,
         outcome: Outcome,
     ) -> Result<Option<Plies>, TableError> {
-        let Some(table) = self.table(position, Content::PliesToShot)? else { return Ok(None) };
-        let (key, block, bit) = self.address(position);
-        self.depths
-            .read(key, || table.depth_block(block), |depths| depths.get(bit, outcome))
-            .map(Some)
+        let get = |depths: &DepthBlock, bit| depths.get(bit, outcome);
+        self.stored(position, Content::PliesToShot, &self.depths, Table::depth_block, get)
     }
 
     /// The outcome and depth that its stage's own table of `plies_to_end` holds.
@@ -175,9 +179,8 @@ impl Tablebase {
         &self,
         position: &Position,
     ) -> Result<Option<(Outcome, Option<Plies>)>, TableError> {
-        let Some(table) = self.table(position, Content::PliesToEnd)? else { return Ok(None) };
-        let (key, block, bit) = self.address(position);
-        self.scores.read(key, || table.score_block(block), |scores| scores.get(bit)).map(Some)
+        let get = ScoreBlock::get;
+        self.stored(position, Content::PliesToEnd, &self.scores, Table::score_block, get)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reading a table file in place.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use memmap2::Mmap;
 
@@ -21,8 +22,18 @@ pub(crate) struct Table {
 }
 
 enum Bytes {
-    Mapped(Mmap),
+    Mapped(Mmap, Stamp),
     InBook(&'static [u8]),
+}
+
+/// A file's size, and when it was written.
+#[derive(PartialEq)]
+struct Stamp(u64, Option<SystemTime>);
+
+impl From<Metadata> for Stamp {
+    fn from(file: Metadata) -> Stamp {
+        Stamp(file.len(), file.modified().ok())
+    }
 }
 
 impl std::ops::Deref for Bytes {
@@ -30,7 +41,7 @@ impl std::ops::Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Bytes::Mapped(bytes) => bytes,
+            Bytes::Mapped(bytes, _) => bytes,
             Bytes::InBook(bytes) => bytes,
         }
     }
@@ -56,8 +67,7 @@ impl Table {
     pub(super) fn open(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
         let path = folder.path_of(id);
         let Some(bytes) = map(&path)? else { return Ok(None) };
-        Table::check(folder, id, Source { path, cure: folder.cure(id) }, Bytes::Mapped(bytes))
-            .map(Some)
+        Table::check(folder, id, Source { path, cure: folder.cure(id) }, bytes).map(Some)
     }
 
     pub(super) fn in_book(
@@ -131,6 +141,12 @@ impl Table {
         matches!(self.bytes, Bytes::InBook(_))
     }
 
+    /// Whether its file has been overwritten or replaced since it was opened.
+    pub fn is_stale(&self) -> bool {
+        let Bytes::Mapped(_, stamp) = &self.bytes else { return false };
+        self.source.path.metadata().is_ok_and(|now| Stamp::from(now) != *stamp)
+    }
+
     pub fn layer(&self) -> &'static Layer {
         self.layer
     }
@@ -188,12 +204,14 @@ impl Table {
 }
 
 #[allow(unsafe_code)]
-fn map(path: &Path) -> Result<Option<Mmap>, TableError> {
+fn map(path: &Path) -> Result<Option<Bytes>, TableError> {
     let file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         file => file.map_err(TableError::io("read", path))?,
     };
+    let stamp = file.metadata().map_err(TableError::io("read", path))?.into();
     // SAFETY: a mapped file must not change. Tables are written under another name and renamed
     // into place, so not even a solve that replaces this one touches its bytes.
-    unsafe { Mmap::map(&file) }.map(Some).map_err(TableError::io("read", path))
+    let bytes = unsafe { Mmap::map(&file) }.map_err(TableError::io("read", path))?;
+    Ok(Some(Bytes::Mapped(bytes, stamp)))
 }

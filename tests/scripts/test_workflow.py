@@ -77,3 +77,10 @@ class Workflow(unittest.TestCase):
         self.assertNotEqual(run.returncode, 0)
         self.assertIn("give each player 3 to 12", run.stdout)
         self.assertFalse(self.db.exists())
+
+    def test_settings_may_be_lists_but_not_empty(self):
+        run = self.snakemake("rules=[]")
+        self.assertIn("rules is empty", run.stdout)
+        run = self.snakemake("rules=nine-men", "solve=[--up-to, 6]")
+        self.assertEqual(run.returncode, 0, run.stdout)
+        self.assertEqual({path.stem for path in files_of(self.db)}, {"hands-00-00_cows-06"})

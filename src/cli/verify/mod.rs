@@ -50,6 +50,9 @@ impl Verify {
             |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
         let stages: Vec<Stage> = folder.stages().filter(is_asked_for).collect();
 
+        if self.game.chosen_rules()?.is_none() {
+            note_other_rule_sets(folder);
+        }
         let stored = files(folder, &stages, out)?;
         if stored.is_empty() {
             return Ok(Exit::missing(&Gap::of_everything(folder), db));
@@ -62,6 +65,14 @@ impl Verify {
         let each_ply = self.sample_each_ply.unwrap_or(0);
         let sample = Coverage::Sample { positions: self.sample, each_ply, seed: self.seed };
         if self.full { Coverage::Full } else { sample }
+    }
+}
+
+/// Without `--rules`, a pass could be taken for one of the whole database.
+fn note_other_rule_sets(folder: &Folder) {
+    let all = Folder::all_in(folder.database()).unwrap_or_default();
+    for rules in all.iter().filter(|other| other.name() != folder.name()).map(Folder::rules) {
+        let _ = writeln!(io::stderr(), "note: this leaves out the tables of --rules {rules}");
     }
 }
 

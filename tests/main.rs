@@ -7,6 +7,7 @@ mod command_line;
 mod compare;
 mod compatibility;
 mod damage;
+mod digests;
 mod early_moves;
 mod expected_values;
 mod find;

@@ -1,0 +1,17 @@
+//! The three kinds of block, and how each is compressed. docs/format.md has the layout.
+
+mod depth_block;
+mod outcome_block;
+mod regroup;
+mod score;
+mod score_block;
+mod zstd_frame;
+
+pub(crate) use depth_block::{DepthBlock, Tier};
+pub(crate) use outcome_block::OutcomeBlock;
+pub(crate) use score::Score;
+pub(crate) use score_block::ScoreBlock;
+
+/// A block holds this many consecutive bits of a layer. The last is padded with draws.
+pub(crate) const BLOCK_BITS: usize = 1 << 17;
+pub(crate) const BLOCK_WORDS: usize = BLOCK_BITS / 64;

@@ -18,6 +18,8 @@ mod writer;
 
 pub(crate) use book::BOOK_PLIES;
 pub(crate) use codec::{BLOCK_BITS, BLOCK_WORDS, DepthBlock, OutcomeBlock, Score, ScoreBlock, Tier};
+#[cfg(feature = "solve")]
+pub(crate) use codec::Encoded;
 pub(crate) use cure::{range_flag, with_db};
 pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
 pub use error::TableError;
@@ -29,7 +31,4 @@ pub(crate) use lock::Lock;
 pub(crate) use table::Table;
 pub(crate) use unsolvable::{Unsolvable, unsolvable, unsolvable_to_the_end};
 #[cfg(feature = "solve")]
-pub(crate) use writer::{Encoded, TableWriter};
-
-#[cfg(all(test, feature = "solve"))]
-mod tests;
+pub(crate) use writer::TableWriter;

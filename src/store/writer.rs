@@ -10,13 +10,7 @@ use tempfile::TempPath;
 
 use super::header::{HEADER_BYTES, Header, VERSION, block_checksum};
 use super::listing::PARTIAL;
-use super::{Count, Description, Digest, Folder, TableError, TableId};
-
-/// A block as a file holds it, and the hash of its values.
-pub(crate) struct Encoded {
-    pub bytes: Vec<u8>,
-    pub hash: u128,
-}
+use super::{Count, Description, Digest, Encoded, Folder, TableError, TableId};
 
 /// A table being written. Dropping it unfinished removes the file.
 pub(crate) struct TableWriter {

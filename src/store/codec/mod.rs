@@ -15,3 +15,13 @@ pub(crate) use score_block::ScoreBlock;
 /// A block holds this many consecutive bits of a layer. The last is padded with draws.
 pub(crate) const BLOCK_BITS: usize = 1 << 17;
 pub(crate) const BLOCK_WORDS: usize = BLOCK_BITS / 64;
+
+/// A block as a file holds it, and the hash of its values.
+#[cfg(feature = "solve")]
+pub(crate) struct Encoded {
+    pub bytes: Vec<u8>,
+    pub hash: u128,
+}
+
+#[cfg(all(test, feature = "solve"))]
+mod tests;

@@ -14,12 +14,9 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | none | rules, notation, game records and probing |
+//! | none | rules, notation, game records, probing, and the [`play`] module, which chooses plies and analyses games |
 //! | `solve` | the `solve` module, which computes tables |
 //! | `cli`, the default | that, and the `morabaraba` command with its server |
-
-// A build that only probes leaves the shared modules' other halves unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(target_endian = "big")]
 compile_error!("planes are read and written as little-endian words");
@@ -31,12 +28,15 @@ mod index;
 #[cfg(feature = "solve")]
 mod kernel;
 mod notation;
+pub mod play;
+#[cfg(feature = "cli")]
+mod present;
 mod probe;
 #[cfg(feature = "solve")]
 pub mod solve;
 mod store;
 #[cfg(feature = "cli")]
-mod study;
+mod survey;
 #[cfg(feature = "cli")]
 mod verify;
 #[cfg(feature = "cli")]
@@ -52,13 +52,12 @@ pub use game::{
 };
 pub use notation::{FenError, FenIds, ParseError, record};
 pub use probe::{RankedPly, Report, Source, Tablebase, Unknown};
-pub use store::TableError;
+pub use store::{TableError, TableInfo, TableKind};
 
-/// The program's players, for its tests and benchmarks. Not part of the library's interface.
-#[cfg(feature = "cli")]
+/// An older path to these items of [`play`].
 #[doc(hidden)]
 pub mod players {
-    pub use crate::study::{Choice, Finish, Level, Searcher, choose};
+    pub use crate::play::{Choice, Finish, Level, Searcher, choose};
 }
 
 /// Runs the README's example as a test.
@@ -66,7 +65,7 @@ pub mod players {
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-/// Those of the manual's page too.
+/// Runs the examples of docs/library.md as tests.
 #[cfg(all(doctest, feature = "solve"))]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

@@ -12,6 +12,7 @@ mod expected_values;
 mod find;
 mod handicaps;
 mod interruptions;
+mod layout;
 mod legality;
 mod library;
 mod line;

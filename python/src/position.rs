@@ -20,7 +20,8 @@ pub fn of_bits(
     black_to_move: bool,
 ) -> Result<morabaraba::Position, String> {
     let [Some(white), Some(black)] = cows.map(PointSet::from_bits) else {
-        let (bit, last) = ((cows[0] | cows[1]).ilog2(), rules.board().points().len() - 1);
+        let bit = (cows[0] | cows[1]).ilog2();
+        let last = rules.board().points().len() - 1;
         return Err(format!("bit {bit} stands for no point: use bits 0 to {last}"));
     };
     let mut setup = Setup::new(white, black, Player::BOTH[usize::from(black_to_move)]);
@@ -48,8 +49,8 @@ impl Position {
     ) -> PyResult<Position> {
         let set = |name, bits| within(name, bits, 0..=u32::MAX.into());
         let hand = |cows| within("a hand", cows, 0..=12);
-        let (cows, hands) =
-            ([set("white", white)?, set("black", black)?], [hand(hands[0])?, hand(hands[1])?]);
+        let cows = [set("white", white)?, set("black", black)?];
+        let hands = [hand(hands[0])?, hand(hands[1])?];
         of_bits(rules_of(rules)?, cows, hands, black_to_move).map(Position).map_err(invalid)
     }
 

@@ -7,15 +7,16 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::json;
 
-use super::columns::{key_cells, share, write_columns, write_csv};
+use super::csv_rows::write_csv;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::scope_args::{ScopeArgs, note_no_match};
 use crate::game::Outcome::{Draw, Loss, Win};
 use crate::game::Rules;
 use crate::notation::ParseError;
+use crate::present::{key_cells, share, write_columns};
 use crate::store::{Content, Folder};
-use crate::study::{Comparison, Key, OUTCOMES, compare};
+use crate::survey::{Comparison, Key, OUTCOMES, compare};
 
 #[derive(Args, Debug)]
 pub(super) struct Compare {
@@ -44,7 +45,8 @@ enum Format {
 
 impl Compare {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let (first, db) = (self.game.rules()?, self.game.folder()?);
+        let first = self.game.rules()?;
+        let db = self.game.folder()?;
         let second = self.second_rules(&first)?;
         let folders = [&Folder::new(&db, first), &Folder::new(&db, second)];
         let db_flag = self.game.db_flag();

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::CommandLine;
 use super::exit::Exit;
 
 #[derive(Args, Debug)]
@@ -16,10 +15,10 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+    pub fn run(self, mut command_line: Command, out: &mut impl Write) -> anyhow::Result<Exit> {
         // Through a buffer, because the generator panics when a pipe closes.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut CommandLine::command(), "morabaraba", &mut script);
+        clap_complete::generate(self.shell, &mut command_line, "morabaraba", &mut script);
         out.write_all(&script)?;
         Ok(Exit::Done)
     }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::ParseError;
 use crate::solve::{SolveError, StepError};
-use crate::study::Gap;
+use crate::store::Missing;
 
 pub(super) const HELP: &str =
     "Exit codes: 0 done, 1 failed, 2 invalid input, 3 a table is missing.";
@@ -46,8 +46,8 @@ impl Exit {
     }
 
     /// Tells the user which table is missing, and how to make it. `db` is the `--db` they typed.
-    pub fn missing(gap: &Gap, db: Option<&Path>) -> Exit {
-        let _ = writeln!(io::stderr(), "error: {}", gap.advice(db));
+    pub fn missing(missing: &Missing, db: Option<&Path>) -> Exit {
+        let _ = writeln!(io::stderr(), "error: {}", missing.hint(db));
         Exit::MissingTable
     }
 

@@ -11,7 +11,7 @@ use super::game_args::{GameArgs, one_of};
 use super::scope_args::{ScopeArgs, note_no_match, parse_span};
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::store::Folder;
-use crate::study::{Filter, OUTCOMES, Search, Span, Until};
+use crate::survey::{Filter, OUTCOMES, Search, Span, Until};
 
 /// A sample's ranks are held in memory.
 const LARGEST_SAMPLE: u64 = 10_000_000;
@@ -78,7 +78,8 @@ struct MatchJson {
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
-        let (filter, db) = (self.filter(folder.rules())?, self.game.db_flag());
+        let filter = self.filter(folder.rules())?;
+        let db = self.game.db_flag();
         let parts = self.scope.parts(&[&folder], &filter.contents(), db)?;
         let mut search = Search::new(&folder, &parts, filter, self.format != Format::Text)?;
         if let Some(until) = self.deepest {
@@ -117,7 +118,8 @@ impl Find {
         if self.format == Format::Csv {
             writeln!(out, "position,outcome,plies_to_shot,plies_to_end")?;
         }
-        let (mut found, mut written) = (0, Ok(()));
+        let mut found = 0;
+        let mut written = Ok(());
         let visit = |position: Position, value: Value| {
             found += 1;
             written = self.format.write(&position, value, &mut out);
@@ -147,7 +149,8 @@ impl Format {
             }
             Format::Json => {
                 let [plies_to_shot, plies_to_end] = depths.map(|depth| Some(depth?.0));
-                let (position, outcome) = (position.to_string(), value.outcome.name());
+                let position = position.to_string();
+                let outcome = value.outcome.name();
                 let json = MatchJson { position, outcome, plies_to_shot, plies_to_end };
                 serde_json::to_writer(&mut *out, &json)?;
                 writeln!(out)

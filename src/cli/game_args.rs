@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use directories::ProjectDirs;
 
 use super::exit::InvalidInput;
-use crate::game::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError};
-use crate::notation::{parse_clock, parse_cows, switch};
+use super::option_args::{HEADING, OptionArgs};
+use crate::game::{Preset, Rules, RulesError};
 use crate::store::Folder;
 
 #[derive(Args, Debug)]
@@ -23,66 +23,15 @@ pub(super) struct GameArgs {
     #[arg(value_parser = one_of(Preset::ALL, Preset::name))]
     rules: Option<Preset>,
 
-    /// The cows in hand at the start, 3 to 12; W,B for unequal hands
-    #[arg(long, value_name = "N|W,B", help_heading = HEADING, value_parser = parse_cows)]
-    cows: Option<[u8; 2]>,
-
-    /// What may be shot when every opposing cow stands in a mill
-    #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(AllInMills::ALL, AllInMills::name))]
-    all_in_mills: Option<AllInMills>,
-
-    /// Sotho board only: `through` drops the four mills that end at d4
-    #[arg(long, value_name = "WHICH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(CentreMills::ALL, CentreMills::name))]
-    centre_mills: Option<CentreMills>,
-
-    /// Whether a player with three cows may move to any empty point
-    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = on_or_off())]
-    flying: Option<bool>,
-
-    /// The outcome for the player to move when all 24 points are taken
-    #[arg(long, value_name = "OUTCOME", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = one_of(FullBoard::ALL, FullBoard::name))]
-    full_board: Option<FullBoard>,
-
-    /// The plies without a shot that draw the game, once a player has three cows
-    #[arg(long, value_name = "PLIES|off", help_heading = HEADING, value_parser = parse_clock)]
-    shot_clock: Option<ShotClock>,
-
-    /// Whether a cow that went from one mill into another is barred from going straight back
-    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = on_or_off())]
-    return_ban: Option<bool>,
-
-    /// Whether a player with cows in hand may move instead of placing
-    #[arg(long, value_name = "SWITCH", help_heading = HEADING, ignore_case = true)]
-    #[arg(value_parser = on_or_off())]
-    early_moves: Option<bool>,
+    #[command(flatten)]
+    options: OptionArgs,
 }
-
-const HEADING: &str = "Rules";
-
-/// Named, because clap reads `Option<Option<_>>` as a flag whose value may be left out.
-type ShotClock = Option<u16>;
 
 impl GameArgs {
     /// The preset, with every flag that was given laid over it.
     pub fn rules(&self) -> Result<Rules, RulesError> {
-        let named = self.rules.unwrap_or_default();
-        let preset = named.options();
-        let options = RuleOptions {
-            cows: self.cows.unwrap_or(preset.cows),
-            all_in_mills: self.all_in_mills.unwrap_or(preset.all_in_mills),
-            centre_mills: self.centre_mills.unwrap_or(preset.centre_mills),
-            flying: self.flying.unwrap_or(preset.flying),
-            full_board: self.full_board.unwrap_or(preset.full_board),
-            shot_clock: self.shot_clock.unwrap_or(preset.shot_clock),
-            return_ban: self.return_ban.unwrap_or(preset.return_ban),
-            early_moves: self.early_moves.unwrap_or(preset.early_moves),
-        };
-        Rules::new(named, options)
+        let preset = self.rules.unwrap_or_default();
+        Rules::new(preset, self.options.applied_to(preset.options()))
     }
 
     /// The same, unless nothing that was typed chooses any.
@@ -135,8 +84,4 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
         let is_typed = |choice: &T| name(*choice).eq_ignore_ascii_case(&typed);
         choices.iter().copied().find(is_typed).ok_or("not one of the possible values")
     })
-}
-
-fn on_or_off() -> impl TypedValueParser<Value = bool> {
-    one_of(&[true, false], switch)
 }

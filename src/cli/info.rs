@@ -7,9 +7,11 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::GameArgs;
+use crate::present::{Column, Holdings, aligned, counted};
 use crate::solve::Bytes;
-use crate::store::{Folder, with_db};
-use crate::study::{Holdings, counted};
+use crate::store::{Folder, hint};
+
+const COLUMNS: [Column; 4] = [Column::left(14), Column::right(11), Column::right(12), Column::REST];
 
 #[derive(Args, Debug)]
 pub(super) struct Info {
@@ -22,7 +24,8 @@ pub(super) struct Info {
 
 impl Info {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let (db, chosen) = (self.game.folder()?, self.game.chosen_rules()?);
+        let db = self.game.folder()?;
+        let chosen = self.game.chosen_rules()?;
         let folders = match chosen {
             Some(rules) => vec![Folder::new(&db, rules)],
             None => Folder::all_in(&db)?,
@@ -39,14 +42,7 @@ impl Info {
                 json!({ "folder": folder, "bytes": bytes, "rule_sets": rule_sets })
             )?;
         } else if rule_sets.is_empty() {
-            let [of_rules, flag] = ["of", "--rules"]
-                .map(|word| chosen.map(|rules| format!(" {word} {rules}")).unwrap_or_default());
-            let command = with_db(&format!("morabaraba solve{flag}"), self.game.db_flag());
-            writeln!(
-                out,
-                "{} holds no tables{of_rules}. To make some, run: {command}",
-                db.display()
-            )?;
+            writeln!(out, "{}", hint::no_tables(&db, chosen, self.game.db_flag()))?;
         } else {
             let count = counted(rule_sets.len(), "rule set", "rule sets");
             writeln!(out, "{}: {count}, {}", db.display(), Bytes(bytes))?;
@@ -67,12 +63,8 @@ pub(super) fn write_holdings(holdings: &Holdings, out: &mut impl Write) -> io::R
         let files = counted(holding.files, "file", "files");
         let complete = holding.complete.iter().map(|range| format!("   complete for {range}"));
         let complete: String = complete.collect();
-        writeln!(
-            out,
-            "  {:<14}{files:>11}{:>12}{complete}",
-            holding.content,
-            Bytes(holding.bytes)
-        )?;
+        let cells = [holding.content, &files, &Bytes(holding.bytes).to_string(), &complete];
+        writeln!(out, "  {}", aligned(&COLUMNS, cells))?;
     }
     holdings
         .handicaps

@@ -7,8 +7,7 @@ use super::game_args::{GameArgs, one_of};
 use crate::index::Stage;
 use crate::kernel::{Kernel, KernelName};
 use crate::solve::{Bytes, Depth, Graph, Job, Keep, MOST_THREADS, Node, Range, cores};
-use crate::store::Folder;
-use crate::study::FIRST_SOLVE_COWS;
+use crate::store::{FIRST_SOLVE_COWS, Folder};
 
 #[derive(Args, Debug)]
 #[command(group = ArgGroup::new("range").args(["up_to", "phase", "all"]))]

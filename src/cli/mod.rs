@@ -1,9 +1,9 @@
 //! The command line: one file for each command, and no game logic.
 
 mod analyse;
-mod columns;
 mod compare;
 mod completions;
+mod csv_rows;
 mod diagram;
 mod examples;
 mod exit;
@@ -12,6 +12,7 @@ mod game_args;
 mod heading;
 mod info;
 mod job_args;
+mod option_args;
 mod perft;
 mod plan;
 mod play;
@@ -90,7 +91,7 @@ impl Command {
             Command::Info(command) => command.run(out),
             Command::Remove(command) => command.run(out),
             Command::Perft(command) => command.run(out),
-            Command::Completions(command) => command.run(out),
+            Command::Completions(command) => command.run(CommandLine::command(), out),
         }
     }
 }

@@ -11,6 +11,7 @@ use super::heading::rules_line;
 use super::position_args::PositionArgs;
 use crate::game::Position;
 use crate::notation::draw;
+use crate::present::{Column, aligned};
 
 /// Bounds the recursion where forced plies keep the count small.
 const DEEPEST: i64 = 64;
@@ -42,7 +43,8 @@ impl Perft {
         let successors: Vec<_> = position.successors().collect();
         let counts: Vec<u64> = successors.par_iter().map(|(_, next)| next.perft(rest)).collect();
         for ((ply, _), count) in successors.iter().zip(&counts) {
-            writeln!(out, "{ply:<9}{count}")?;
+            let cells = [ply.to_string(), count.to_string()];
+            writeln!(out, "{}", aligned(&[Column::left(9), Column::REST], cells))?;
         }
         writeln!(out, "\n{}", counts.iter().sum::<u64>())?;
         Ok(Exit::Done)
@@ -52,7 +54,8 @@ impl Perft {
 /// Estimates the count at each depth from the branching of an evenly spaced sample.
 fn refuse_endless_count(position: &Position, depth: u32) -> Result<(), InvalidInput> {
     const SAMPLE: usize = 500;
-    let (mut sample, mut sequences) = (vec![*position], 1.0);
+    let mut sample = vec![*position];
+    let mut sequences = 1.0;
     for reached in 0..depth {
         let next: Vec<_> = sample.iter().flat_map(Position::successors).collect();
         if next.is_empty() {

@@ -1,5 +1,6 @@
 //! `plan`: what a solve would do and cost.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use clap::Args;
@@ -9,8 +10,18 @@ use super::exit::Exit;
 use super::heading::rules_line;
 use super::job_args::JobArgs;
 use super::units::{Amount, Time};
+use crate::present::{Column, aligned};
 use crate::solve::{Bytes, Graph, Node, Plan, Room, SolveError, Step};
 use crate::store::{Measure, TableId};
+
+const COLUMNS: [Column; 6] = [
+    Column::left(26),
+    Column::right(11),
+    Column::right(15),
+    Column::right(10),
+    Column::right(12),
+    Column::right(12),
+];
 
 #[derive(Args, Debug)]
 pub(super) struct ShowPlan {
@@ -64,8 +75,11 @@ struct StepSummary {
 impl ShowPlan {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let args = &self.args;
-        let (folder, job, kernel) = (args.folder()?, args.job(), args.kernel()?.name());
-        let (rules, mut plan) = (folder.rules(), Plan::new(&folder, job)?);
+        let folder = args.folder()?;
+        let job = args.job();
+        let kernel = args.kernel()?.name();
+        let rules = folder.rules();
+        let mut plan = Plan::new(&folder, job)?;
         let graph = Graph::new(&folder, job);
         let room = Room::measure(&folder, args.memory(), args.threads())?;
         let (nodes, admitted) = match args.step(&graph)? {
@@ -133,10 +147,7 @@ impl ShowPlan {
 impl Summary {
     /// One line for each layer of the moving phase, and one for all the layers of a placing ply.
     fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let mut line = |[what, done, positions, time, memory, disk]: [&dyn std::fmt::Display;
-                            6]| {
-            writeln!(out, "{what:<26}{done:>11}{positions:>15}{time:>10}{memory:>12}{disk:>12}")
-        };
+        let mut line = |cells: [&dyn Display; 6]| writeln!(out, "{}", aligned(&COLUMNS, cells));
         line([&"stage", &"steps done", &"positions", &"time", &"memory", &"disk"])?;
         let hands = |step: &StepSummary| (step.mover_hand, step.opponent_hand);
         for steps in self.steps.chunk_by(|a, b| hands(a) == hands(b) && hands(a) != (0, 0)) {

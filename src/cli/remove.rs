@@ -9,9 +9,9 @@ use clap::Args;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::info::write_holdings;
+use crate::present::{Holdings, counted};
 use crate::solve::Bytes;
-use crate::store::{Folder, Lock, remove_file, with_db};
-use crate::study::{Holdings, counted};
+use crate::store::{Folder, Lock, hint, remove_file};
 
 #[derive(Args, Debug)]
 pub(super) struct Remove {
@@ -24,7 +24,8 @@ pub(super) struct Remove {
 
 impl Remove {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let (db, info) = (self.game.folder()?, with_db("morabaraba info", self.game.db_flag()));
+        let db = self.game.folder()?;
+        let info = hint::with_db("morabaraba info", self.game.db_flag());
         if !self.game.names_a_preset() {
             let cure = format!("name the tables to remove with --rules: `{info}` lists them");
             return Err(InvalidInput(cure).into());

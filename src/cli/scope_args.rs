@@ -10,7 +10,7 @@ use crate::game::Rules;
 use crate::index::Hands;
 use crate::notation::parse_hands;
 use crate::store::{Content, Folder};
-use crate::study::{Part, Scope, Span, absence, stored};
+use crate::survey::{Part, Scope, Span, stored, why_not_stored};
 
 #[derive(Args, Debug)]
 pub(super) struct ScopeArgs {
@@ -81,7 +81,8 @@ impl ScopeArgs {
     ) -> anyhow::Result<Vec<Part>> {
         let rule_sets: Vec<Rules> = folders.iter().map(|folder| *folder.rules()).collect();
         let scope = self.scope(&rule_sets)?;
-        let (mut parts, mut gaps) = (scope.parts(&rule_sets), vec![]);
+        let mut parts = scope.parts(&rule_sets);
+        let mut gaps = vec![];
         for folder in folders {
             let mut missing = Vec::new();
             for id in parts.iter().flat_map(|part| contents.iter().map(|it| it.of(part.stage))) {
@@ -93,7 +94,7 @@ impl ScopeArgs {
             let first = missing.first().map(|id| id.stage);
             let asked = missing.iter().filter(|id| !scope.is_open() || Some(id.stage) == first);
             if let Some((first, &id)) = first.zip(asked.max()) {
-                gaps.push((first, absence(folder, id, db)?));
+                gaps.push((first, why_not_stored(folder, id, db)?));
             }
         }
         let Some(first_missing) = gaps.iter().map(|gap| gap.0).min() else { return Ok(parts) };

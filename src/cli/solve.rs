@@ -15,8 +15,8 @@ use crate::game::{Outcome, Position, Rules};
 use crate::index::Stage;
 use crate::probe::Tablebase;
 use crate::solve::{Graph, Range, Solver};
-use crate::store::{Folder, with_db};
-use crate::study::{FIRST_SOLVE_COWS, tallies};
+use crate::store::{FIRST_SOLVE_COWS, Folder, hint};
+use crate::survey::tallies;
 
 #[derive(Args, Debug)]
 pub(super) struct Solve {
@@ -27,7 +27,9 @@ pub(super) struct Solve {
 impl Solve {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let args = &self.args;
-        let (folder, job, kernel) = (args.folder()?, args.job(), args.kernel()?);
+        let folder = args.folder()?;
+        let job = args.job();
+        let kernel = args.kernel()?;
         job.check(folder.rules())?;
         let graph = Graph::new(&folder, job);
         let step = args.step(&graph)?;
@@ -44,7 +46,8 @@ impl Solve {
         }
         drop(solver);
 
-        let (rules, time) = (folder.rules(), Time(started.elapsed().as_secs_f64()));
+        let rules = folder.rules();
+        let time = Time(started.elapsed().as_secs_f64());
         let part = step.map(|node| format!("the step {} of ", node.step.id())).unwrap_or_default();
         let path = folder.path().display();
         writeln!(out, "Solved {part}{rules} {job} in {time}. The tables are in {path}")?;
@@ -84,7 +87,8 @@ impl Solve {
         writeln!(out)?;
         write_table(rules, &tallies, out)?;
         // The longest win among the first rows of the smallest table makes a puzzle.
-        let (tables, stage) = (Tablebase::new(folder.database(), *rules), Stage::moving(6));
+        let tables = Tablebase::new(folder.database(), *rules);
+        let stage = Stage::moving(6);
         let mut puzzle = None;
         for position in (0..stage.layer(rules).bits().min(1 << 18))
             .filter_map(|bit| stage.position_at(rules, bit))
@@ -105,6 +109,6 @@ impl Solve {
     fn query_command(&self, rules: &Rules, position: &str) -> String {
         let flags =
             if *rules == Rules::default() { String::new() } else { format!(" --rules {rules}") };
-        with_db(&format!("morabaraba query {position}{flags}"), self.args.game.db_flag())
+        hint::with_db(&format!("morabaraba query {position}{flags}"), self.args.game.db_flag())
     }
 }

@@ -9,9 +9,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use super::units::{Amount, Time};
 use crate::game::Rules;
 use crate::kernel::KernelName;
+use crate::present::counted;
 use crate::solve::{Event, Plan, Step};
 use crate::store::Folder;
-use crate::study::counted;
 
 const BAR_WIDTH: usize = 20;
 
@@ -113,8 +113,8 @@ impl<'a> SolveProgress<'a> {
         for (_, fault) in &plan.damaged {
             self.say(&format!("Replacing a table: {}.", fault.without_cure()));
         }
-        let (steps, work) =
-            (plan.remaining().count(), plan.seconds(self.rules(), self.kernel, self.threads));
+        let steps = plan.remaining().count();
+        let work = plan.seconds(self.rules(), self.kernel, self.threads);
         if steps == 0 {
             return self.say("Every table is already there.");
         }
@@ -137,8 +137,8 @@ impl<'a> SolveProgress<'a> {
 
     fn finished(&self, step: &Step) {
         let mut tally = lock(&self.tally);
-        let (positions, seconds) =
-            (step.positions(self.rules()), tally.step_started.elapsed().as_secs_f64());
+        let positions = step.positions(self.rules());
+        let seconds = tally.step_started.elapsed().as_secs_f64();
         tally.steps_done += 1;
         tally.work_done += std::mem::take(&mut tally.work_of_step);
         tally.positions_done += positions;

@@ -2,6 +2,7 @@
 
 mod board;
 mod legality;
+mod options;
 mod player;
 mod ply;
 mod point;
@@ -13,11 +14,12 @@ mod value;
 pub use board::Board;
 pub(crate) use board::{Geometry, Symmetry};
 pub use legality::IllegalPly;
+pub use options::{AllInMills, CentreMills, FullBoard, RuleOptions};
+pub(crate) use options::{FEWEST_COWS, MOST_COWS};
 pub use player::Player;
 pub use ply::{Move, Ply};
 pub use point::{Point, PointSet};
 pub use position::{Ending, Position};
-pub use rules::{AllInMills, CentreMills, FullBoard, Preset, RuleOptions, Rules, RulesError};
-pub(crate) use rules::{FEWEST_COWS, MOST_COWS};
+pub use rules::{Preset, Rules, RulesError};
 pub use setup::{PositionError, Setup};
 pub use value::{Outcome, Plies, Value};

@@ -1,10 +1,9 @@
-//! Presets, and the options that override them.
+//! Presets, and rules: a preset with the options that override it.
 
-use super::{Board, Geometry, Player};
-
-/// A player with fewer cows than this has lost, and one with exactly as many may fly.
-pub(crate) const FEWEST_COWS: u8 = 3;
-pub(crate) const MOST_COWS: u8 = 12;
+use super::{
+    AllInMills, Board, CentreMills, FEWEST_COWS, FullBoard, Geometry, MOST_COWS, Player,
+    RuleOptions,
+};
 
 /// A named set of rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,106 +67,6 @@ impl Preset {
             Preset::Lasker => RuleOptions { cows: [10, 10], early_moves: true, ..usual },
         }
     }
-}
-
-/// What may be shot when every opposing cow on the board stands in a mill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum AllInMills {
-    /// Any of them.
-    Any,
-    /// None of them.
-    None,
-    /// Any of them, but only if their owner has exactly three cows, board and hand together.
-    LastThree,
-}
-
-impl AllInMills {
-    pub(crate) const ALL: &[Self] = &[Self::Any, Self::None, Self::LastThree];
-
-    /// The value that `--all-in-mills` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            AllInMills::Any => "any",
-            AllInMills::None => "none",
-            AllInMills::LastThree => "last-three",
-        }
-    }
-
-    /// Whether a player with `herd` cows, board and hand together, can lose one from a mill.
-    pub(crate) const fn exposes(self, herd: u8) -> bool {
-        match self {
-            AllInMills::Any => true,
-            AllInMills::None => false,
-            AllInMills::LastThree => herd == FEWEST_COWS,
-        }
-    }
-}
-
-/// Which triples at the centre of the Sotho board are mills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CentreMills {
-    /// Any three consecutive points of a midline.
-    All,
-    /// Not the four triples that end at d4.
-    Through,
-}
-
-impl CentreMills {
-    pub(crate) const ALL: &[Self] = &[Self::All, Self::Through];
-
-    /// The value that `--centre-mills` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            CentreMills::All => "all",
-            CentreMills::Through => "through",
-        }
-    }
-}
-
-/// How the game ends when every point is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FullBoard {
-    /// In a draw.
-    Draw,
-    /// The player to move is blocked, and loses.
-    Loss,
-}
-
-impl FullBoard {
-    pub(crate) const ALL: &[Self] = &[Self::Draw, Self::Loss];
-
-    /// The value that `--full-board` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            FullBoard::Draw => "draw",
-            FullBoard::Loss => "loss",
-        }
-    }
-}
-
-/// A choice for every option. Start from [`Preset::options`], and check with [`Rules::new`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct RuleOptions {
-    /// The cows in White's and in Black's hand at the start, 3 to 12.
-    pub cows: [u8; 2],
-    /// What may be shot when every opposing cow stands in a mill.
-    pub all_in_mills: AllInMills,
-    /// Which triples at the centre of the Sotho board are mills.
-    pub centre_mills: CentreMills,
-    /// Whether a player with three cows may move to any empty point.
-    pub flying: bool,
-    /// How the game ends when every point is taken.
-    pub full_board: FullBoard,
-    /// The plies without a shot that draw the game, once a player is down to three cows.
-    pub shot_clock: Option<u16>,
-    /// Whether a cow that went from one mill into another is barred from going straight back.
-    pub return_ban: bool,
-    /// Whether a player with cows in hand may move instead of placing.
-    pub early_moves: bool,
 }
 
 /// Why options do not make a game.

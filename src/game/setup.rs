@@ -178,7 +178,8 @@ impl Setup {
 
     /// Where `player`'s cow on `from` can slide or fly, bans aside.
     pub(super) fn destinations(&self, rules: &Rules, player: Player, from: Point) -> PointSet {
-        let (options, geometry) = (rules.options(), rules.geometry());
+        let options = rules.options();
+        let geometry = rules.geometry();
         if self.hands[player.index()] > 0 && !options.early_moves {
             PointSet::EMPTY
         } else if options.flying && self.herd(player) == FEWEST_COWS {

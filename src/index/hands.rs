@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Stage;
 use crate::game::{FEWEST_COWS, Rules};
 
 /// The cows in hand, of the player to move and of the opponent. It displays in that order.
@@ -80,17 +79,6 @@ impl Hands {
     /// With how many cows on the board the mover flies.
     pub fn flyers(self, rules: &Rules) -> Option<u8> {
         (rules.options().flying && self.mover < FEWEST_COWS).then(|| FEWEST_COWS - self.mover)
-    }
-
-    pub const fn with_cows(self, cows: u8) -> Stage {
-        Stage { mover_hand: self.mover, opponent_hand: self.opponent, cows }
-    }
-
-    /// Every stage with these hands that holds a position, by rising layer.
-    pub fn stages(self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
-        let (rules, placed) = (*rules, Hands::at_start(rules).total().saturating_sub(self.total()));
-        let stages = (0..=placed).map(move |cows| self.with_cows(cows));
-        stages.filter(move |stage| !stage.movers(&rules).is_empty())
     }
 }
 

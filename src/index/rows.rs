@@ -78,7 +78,9 @@ impl Classes {
         let inverse = |symmetry| map.symmetries().find(|&other| map.compose(symmetry, other) == 0);
         let inverses: Vec<SymmetryId> = map.symmetries().filter_map(inverse).collect();
         let mut tops = vec![None; 1 << TOP_SLOTS];
-        let (mut bottoms, mut least_tops, mut groups) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut bottoms = Vec::new();
+        let mut least_tops = Vec::new();
+        let mut groups = HashMap::new();
         for index in 0..tops.len() {
             if tops[index].is_some() {
                 continue;

@@ -32,7 +32,8 @@ impl BitMap {
     fn new(image_of: &[usize]) -> BitMap {
         let mut tables = [[0; 512]; 3];
         for (bit, image) in image_of.iter().enumerate() {
-            let (table, step) = (&mut tables[bit / 9], 1 << (bit % 9));
+            let table = &mut tables[bit / 9];
+            let step = 1 << (bit % 9);
             for bits in 0..step {
                 table[step + bits] = table[bits] | 1 << image;
             }

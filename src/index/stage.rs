@@ -42,6 +42,20 @@ impl Next {
     }
 }
 
+impl Hands {
+    pub const fn with_cows(self, cows: u8) -> Stage {
+        Stage { mover_hand: self.mover, opponent_hand: self.opponent, cows }
+    }
+
+    /// Every stage with these hands that holds a position, by rising layer.
+    pub fn stages(self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        let rules = *rules;
+        let placed = Hands::at_start(&rules).total().saturating_sub(self.total());
+        let stages = (0..=placed).map(move |cows| self.with_cows(cows));
+        stages.filter(move |stage| !stage.movers(&rules).is_empty())
+    }
+}
+
 impl Stage {
     /// A stage with both hands empty.
     pub const fn moving(cows: u8) -> Stage {
@@ -64,7 +78,9 @@ impl Stage {
     /// The inverse of [`Stage::name`].
     pub fn named(name: &str) -> Option<Stage> {
         let mut numbers = name.split(['-', '_']).filter_map(|word| word.parse().ok());
-        let (mover_hand, opponent_hand, cows) = (numbers.next()?, numbers.next()?, numbers.next()?);
+        let mover_hand = numbers.next()?;
+        let opponent_hand = numbers.next()?;
+        let cows = numbers.next()?;
         Some(Stage { mover_hand, opponent_hand, cows }).filter(|stage| stage.name() == name)
     }
 

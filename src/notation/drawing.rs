@@ -43,7 +43,8 @@ struct Canvas {
 
 impl Canvas {
     fn new(label_width: usize) -> Canvas {
-        let (margin, pitch) = (label_width / 2, (label_width + 2).next_multiple_of(2));
+        let margin = label_width / 2;
+        let pitch = (label_width + 2).next_multiple_of(2);
         let row = vec![' '; (GRID - 1) * pitch + 2 * margin + 1];
         Canvas { rows: vec![row; 2 * GRID - 1], margin, pitch }
     }
@@ -54,7 +55,8 @@ impl Canvas {
     }
 
     fn join(&mut self, a: Point, b: Point) {
-        let (a, b) = (self.row_and_column(a), self.row_and_column(b));
+        let a = self.row_and_column(a);
+        let b = self.row_and_column(b);
         let ((top, start), (bottom, end)) = (a.min(b), a.max(b));
         if top == bottom {
             self.rows[top][start..end].fill('-');

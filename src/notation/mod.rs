@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod drawing;
 mod error;
+mod options;
 mod ply;
 #[cfg(feature = "cli")]
 mod points;
@@ -15,10 +16,11 @@ mod typing;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     drawing::{draw, draw_labels},
+    options::RuleOption,
     ply::ply_words,
     points::parse_points,
     position::{parse_hands, parse_turn},
-    rules::{parse_clock, parse_cows, switch},
 };
 pub use error::ParseError;
+pub(crate) use options::OPTIONS;
 pub use sanmill::{FenError, FenIds};

@@ -111,7 +111,9 @@ impl Position {
         let mills = self.setup().bans.map(|ban| {
             format!("{} {}", ids.write(ban.map(|ban| ban.to)), ids.write(ban.map(|ban| ban.from)))
         });
-        let (counts, mills, clock) = (counts.join(" "), mills.join(" "), self.setup().clock);
+        let counts = counts.join(" ");
+        let mills = mills.join(" ");
+        let clock = self.setup().clock;
         let number = 1 + self.rules().cows(Player::Black) - self.hand(Player::Black);
         let fen = format!("{rings} {turn} {phase} {counts} 0 0 {mills} 0 {clock} {number}");
         Ok(if ids == FenIds::Nodes { format!("{fen} {NODE_MARKER}") } else { fen })
@@ -149,7 +151,8 @@ impl Fen {
         let mut shot_pending = fields[3] == "r";
         for player in Player::BOTH {
             let side = player.index();
-            let (counted, shown) = (number(fields[4 + 2 * side])?, setup.cows[side].len());
+            let counted = number(fields[4 + 2 * side])?;
+            let shown = setup.cows[side].len();
             if counted != shown {
                 return Err(FenError::Count(player, counted, shown));
             }
@@ -159,7 +162,8 @@ impl Fen {
                 1 if player == turn => shot_pending = true,
                 _ => return Err(bad_field(fields[8 + side], "0, or the mover's one shot")),
             }
-            let (left, entered) = (fields[10 + 2 * side], fields[11 + 2 * side]);
+            let left = fields[10 + 2 * side];
+            let entered = fields[11 + 2 * side];
             setup.bans[side] =
                 ids.read(entered)?.zip(ids.read(left)?).map(|(from, to)| Move { from, to });
         }

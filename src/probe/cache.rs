@@ -58,7 +58,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20 {
             let keys: Vec<u64> = (0..500).map(|_| rng.u64(..)).chain([0]).collect();
-            let (cache, mut loads) = (BlockCache::new(4096), 0);
+            let cache = BlockCache::new(4096);
+            let mut loads = 0;
             for key in keys.repeat(3) {
                 let load = || {
                     loads += 1;

@@ -3,13 +3,14 @@
 mod bans;
 mod cache;
 mod clock;
+mod open_tables;
 mod report;
 mod search;
-mod shelf;
 mod tablebase;
 mod unknown;
 
 pub use report::{RankedPly, Report, Source};
-pub(crate) use search::SEARCH_PLIES;
+#[cfg(feature = "solve")]
+pub(crate) use tablebase::SEARCH_PLIES;
 pub use tablebase::Tablebase;
 pub use unknown::Unknown;

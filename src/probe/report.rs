@@ -1,6 +1,6 @@
 //! A position's plies, ranked.
 
-use super::{SEARCH_PLIES, Tablebase};
+use super::tablebase::{SEARCH_PLIES, Tablebase};
 use crate::game::{Outcome, Plies, Ply, Position, Value};
 use crate::index::Stage;
 use crate::store::{Content, Table, TableError};

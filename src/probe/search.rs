@@ -5,9 +5,6 @@ use crate::game::{Outcome, Plies, Ply, Position};
 use crate::index::Stage;
 use crate::store::{Content, TableError};
 
-/// In a whole game, a stored ply or the moving phase is never further away than this.
-pub(crate) const SEARCH_PLIES: u8 = 2;
-
 impl Tablebase {
     /// Alpha-beta search of up to `plies` plies. An outcome outside the window is only a bound.
     pub(super) fn search_outcome(
@@ -32,7 +29,8 @@ impl Tablebase {
         // Shots first: they most often end the search.
         let mut choices = position.plies();
         choices.sort_by_key(|ply| ply.shot.is_none());
-        let (mut best, mut is_complete) = (Outcome::Loss, true);
+        let mut best = Outcome::Loss;
+        let mut is_complete = true;
         for ply in choices {
             match self.search_outcome(
                 &position.after(ply),
@@ -104,7 +102,7 @@ impl Tablebase {
             return Ok(false);
         }
         for next in stage.successors(self.rules()) {
-            if self.shelf.table(content.of(next))?.is_some()
+            if self.open_tables.table(content.of(next))?.is_some()
                 || self.reaches(content, next, plies - 1)?
             {
                 return Ok(true);

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::SEARCH_PLIES;
 use super::cache::BlockCache;
-use super::shelf::Shelf;
+use super::open_tables::OpenTables;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
 use crate::store::{
     BLOCK_BITS, Content, DepthBlock, Folder, OutcomeBlock, ScoreBlock, Table, TableError,
 };
+
+/// In a whole game, a stored ply or the moving phase is never further away than this.
+pub(crate) const SEARCH_PLIES: u8 = 2;
 
 const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 /// The cache makes its empty places at once, so a boundless one must not be taken at its word.
@@ -20,7 +22,7 @@ const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 /// `Ok(None)` always means *unknown*, and [`Tablebase::why_unknown`] gives the reason. The opening
 /// book stands in for a file that the folder lacks. Nothing is ever written.
 pub struct Tablebase {
-    pub(super) shelf: Shelf,
+    pub(super) open_tables: OpenTables,
     outcomes: BlockCache<OutcomeBlock>,
     depths: BlockCache<DepthBlock>,
     scores: BlockCache<ScoreBlock>,
@@ -37,7 +39,7 @@ impl Tablebase {
     /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most. The least cache
     /// is about 5 MiB, and the greatest 128 GiB.
     pub fn with_cache(folder: impl AsRef<Path>, rules: Rules, bytes: usize) -> Tablebase {
-        Tablebase::on(Shelf::new(Folder::new(folder.as_ref(), rules)), bytes)
+        Tablebase::on(OpenTables::new(Folder::new(folder.as_ref(), rules)), bytes)
     }
 
     /// The opening book alone, which is built into the library. It never touches the disk.
@@ -52,14 +54,14 @@ impl Tablebase {
     /// # Ok::<(), morabaraba::TableError>(())
     /// ```
     pub fn book(rules: Rules) -> Tablebase {
-        Tablebase::on(Shelf::without_files(rules), DEFAULT_CACHE_BYTES)
+        Tablebase::on(OpenTables::without_files(rules), DEFAULT_CACHE_BYTES)
     }
 
-    fn on(shelf: Shelf, cache_bytes: usize) -> Tablebase {
+    fn on(open_tables: OpenTables, cache_bytes: usize) -> Tablebase {
         // A block of outcomes takes 2 bits a position, and one of depths 18 at worst.
         let eighth = cache_bytes.min(MOST_CACHE_BYTES) / 8;
         Tablebase {
-            shelf,
+            open_tables,
             outcomes: BlockCache::new(4 * eighth / (2 * BLOCK_BITS / 8)),
             depths: BlockCache::new(2 * eighth / (18 * BLOCK_BITS / 8)),
             scores: BlockCache::new(2 * eighth / (16 * BLOCK_BITS / 8)),
@@ -72,7 +74,7 @@ impl Tablebase {
     }
 
     pub(crate) fn folder(&self) -> &Folder {
-        self.shelf.folder()
+        self.open_tables.folder()
     }
 
     /// The outcome for the player to move.
@@ -86,8 +88,8 @@ impl Tablebase {
     /// The outcome for the player to move, with the depths that have been computed.
     pub fn value(&self, position: &Position) -> Result<Option<Value>, TableError> {
         let Some(outcome) = self.outcome(position)? else { return Ok(None) };
-        let (plies_to_shot, plies_to_end) =
-            (self.plies_to_shot(position, outcome)?, self.plies_to_end(position, outcome)?);
+        let plies_to_shot = self.plies_to_shot(position, outcome)?;
+        let plies_to_end = self.plies_to_end(position, outcome)?;
         Ok(Some(Value { outcome, plies_to_shot, plies_to_end }))
     }
 
@@ -132,7 +134,7 @@ impl Tablebase {
         if !self.answers_for(position) {
             return Ok(None);
         }
-        self.shelf.table(content.of(Stage::of(position)))
+        self.open_tables.table(content.of(Stage::of(position)))
     }
 
     /// Reads the position's bit from its own stage's table of `content`, by way of `cache`.
@@ -146,11 +148,13 @@ impl Tablebase {
         get: impl FnOnce(&B, usize) -> T,
     ) -> Result<Option<T>, TableError> {
         let Some(table) = self.table(position, content)? else { return Ok(None) };
-        let (stage, turn) = (Stage::of(position), position.turn());
+        let stage = Stage::of(position);
+        let turn = position.turn();
         let bit = stage.layer(self.rules()).bit(position.cows(turn), position.cows(!turn));
         let block = bit / BLOCK_BITS as u64;
         let stage_key = u32::from_le_bytes([stage.mover_hand, stage.opponent_hand, stage.cows, 0]);
-        let load = || self.shelf.read(table, content.of(stage), |it| decode(it, block as usize));
+        let load =
+            || self.open_tables.read(table, content.of(stage), |it| decode(it, block as usize));
         let key = u64::from(stage_key) << 32 | block;
         cache.read(key, load, |block| get(block, bit as usize % BLOCK_BITS)).map(Some)
     }

@@ -22,6 +22,7 @@ mod progress;
 mod resources;
 mod rows;
 mod run;
+#[cfg(feature = "cli")]
 mod run_alone;
 mod shots;
 mod slot_board;
@@ -40,6 +41,7 @@ pub(crate) use plan::Plan;
 pub(crate) use progress::Event;
 pub use progress::Progress;
 pub(crate) use resources::{Bytes, Room};
+#[cfg(feature = "cli")]
 pub(crate) use run_alone::StepError;
 pub use solver::Solver;
 pub(crate) use solver::{MOST_THREADS, cores};

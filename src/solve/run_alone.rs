@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{Graph, Job, Node, Plan, SolveError, Solver, Step};
-use crate::store::{Lock, TableError, with_db};
+use crate::store::{Lock, TableError, hint};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StepError {
-    #[error("{} is missing. The step {maker} makes it: run `{command}` first", path.display())]
+    #[error("{}", hint::input_missing(path, maker, command))]
     MissingInput { path: PathBuf, maker: String, command: String },
     #[error(transparent)]
     Solve(#[from] SolveError),
@@ -54,9 +54,7 @@ impl Solver<'_> {
         let folder = &self.folder;
         for (&input, &writer) in &node.inputs {
             let maker = graph.nodes[writer].step.id();
-            let command =
-                format!("morabaraba solve --rules {} {job} --step {maker}", folder.rules());
-            let command = with_db(&command, Some(folder.database()));
+            let command = hint::step_command(folder, job, &maker);
             let found = input.with_stand_in().find_map(|table| folder.open(table).transpose());
             let Some(table) = found else {
                 return Err(StepError::MissingInput {

@@ -102,7 +102,13 @@ impl TableId {
         [self].into_iter().chain(other.map(|content| content.of(self.stage)))
     }
 
-    /// The inverse of its display.
+    /// Whether `solve --keep` decides if the file stays: it holds the values of a placing ply.
+    #[cfg(feature = "cli")]
+    pub fn may_be_dropped(self) -> bool {
+        !self.stage.is_moving() && !self.content.is_counts()
+    }
+
+    /// The table with this file name.
     pub fn named(name: &str) -> Option<TableId> {
         let (stage, extension) = name.split_once('.')?;
         let mut contents =

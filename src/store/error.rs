@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::TableInfo;
+
 /// A table that cannot be used. Each message names the file and the cure.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -13,6 +15,8 @@ pub enum TableError {
     Damaged {
         /// The file.
         path: PathBuf,
+        /// The table that the file should hold.
+        table: TableInfo,
         /// What is wrong with it.
         reason: String,
         /// The command that makes it again.
@@ -27,6 +31,8 @@ pub enum TableError {
     Newer {
         /// The file.
         path: PathBuf,
+        /// The table that the file should hold.
+        table: TableInfo,
         /// Its format version.
         version: u32,
     },
@@ -57,7 +63,9 @@ impl TableError {
     /// The same, with a command that replaces less.
     pub(crate) fn cured_by(self, cure: String) -> TableError {
         match self {
-            TableError::Damaged { path, reason, .. } => TableError::Damaged { path, reason, cure },
+            TableError::Damaged { path, table, reason, .. } => {
+                TableError::Damaged { path, table, reason, cure }
+            }
             other => other,
         }
     }

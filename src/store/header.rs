@@ -31,7 +31,8 @@ impl Header {
 
     /// The header's bytes, which end in a checksum of the other fields and of the trailer.
     pub fn sealed(&self, trailer: &[u8]) -> Vec<u8> {
-        let (version, blocks) = (self.version.to_le_bytes(), self.blocks.to_le_bytes());
+        let version = self.version.to_le_bytes();
+        let blocks = self.blocks.to_le_bytes();
         let fields = [&MAGIC[..], &version, &blocks, &self.trailer_start.to_le_bytes()].concat();
         let mut checksum = Xxh3::new();
         checksum.update(&fields);

@@ -4,6 +4,7 @@ use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
 use super::folder::rules_named;
 use super::{Folder, TableError, TableId};
 use crate::index::Stage;
@@ -43,12 +44,14 @@ impl Role {
 
 impl Folder {
     /// The rule sets that have a folder in `database`, by name.
+    #[cfg(feature = "cli")]
     pub fn all_in(database: &Path) -> Result<Vec<Folder>, TableError> {
         let folders = entries(database)?.into_iter().filter(|entry| entry.path().is_dir());
         Ok(folders.filter_map(|entry| Folder::at(&entry.path())).collect())
     }
 
     /// The rule set whose own folder is `path`, if its name is that of one.
+    #[cfg(feature = "cli")]
     pub fn at(path: &Path) -> Option<Folder> {
         Some(Folder::new(path.parent()?, rules_named(path.file_name()?.to_str()?)?))
     }
@@ -56,7 +59,8 @@ impl Folder {
     /// By name. Any other file is the user's, and is left out.
     pub fn files(&self) -> Result<Vec<OwnFile>, TableError> {
         let own = |entry: DirEntry| {
-            let (path, role) = (entry.path(), Role::named(entry.file_name().to_str()?)?);
+            let path = entry.path();
+            let role = Role::named(entry.file_name().to_str()?)?;
             // A running solve may have removed it since.
             let bytes = path.metadata().map_or(0, |metadata| metadata.len());
             Some(OwnFile { path, bytes, role })
@@ -81,5 +85,28 @@ pub(crate) fn remove_file(path: &Path) -> Result<(), TableError> {
         // A read-only file system refuses before it looks for the file.
         Err(_) if matches!(path.try_exists(), Ok(false)) => Ok(()),
         result => result.map_err(TableError::io("remove", path)),
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folders_name_gives_back_rules_with_that_name() {
+        for text in [
+            "sotho",
+            "tournament",
+            "lasker",
+            "sotho --cows 5 --all-in-mills none --centre-mills through --flying off",
+            "twelve-men --full-board loss",
+            "tournament --shot-clock 7",
+        ] {
+            let folder = Folder::new("tables".as_ref(), text.parse().unwrap());
+            assert_eq!(Folder::at(folder.path()).unwrap().rules().to_string(), text);
+        }
+        for name in ["notes", "sotho_cows-99_shoot-any", "sotho_cows-12_shoot-any_copy"] {
+            assert!(Folder::at(&std::path::Path::new("tables").join(name)).is_none(), "{name}");
+        }
     }
 }

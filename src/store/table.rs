@@ -1,123 +1,126 @@
-//! Reading a table file in place.
+//! Opening a table file, checking it, and reading its blocks.
 
-use std::fs::{File, Metadata};
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-
-use memmap2::Mmap;
+use std::borrow::Cow;
+use std::path::PathBuf;
 
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
-use super::{DepthBlock, Description, Folder, OutcomeBlock, ScoreBlock, TableError, TableId};
-use crate::index::Layer;
+use super::read_at::{MappedFile, ReadAt};
+use super::{
+    DepthBlock, Description, Folder, OutcomeBlock, ScoreBlock, TableError, TableId, TableInfo,
+    book, hint, unsolvable,
+};
+use crate::index::{Layer, Stage};
 
-/// A memory-mapped table whose header, block index and description have been checked.
+/// A table whose header, block index and description have been checked.
 /// Each block is checked when it is read.
 pub(crate) struct Table {
-    source: Source,
-    bytes: Bytes,
-    index: std::ops::Range<usize>,
+    file: TableFile,
+    /// The offset of the block index in the file.
+    index_start: u64,
+    blocks: usize,
     description: Description,
     layer: &'static Layer,
 }
 
-enum Bytes {
-    Mapped(Mmap, Stamp),
-    InBook(&'static [u8]),
-}
-
-/// A file's size, and when it was written.
-#[derive(PartialEq)]
-struct Stamp(u64, Option<SystemTime>);
-
-impl From<Metadata> for Stamp {
-    fn from(file: Metadata) -> Stamp {
-        Stamp(file.len(), file.modified().ok())
-    }
-}
-
-impl std::ops::Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Bytes::Mapped(bytes, _) => bytes,
-            Bytes::InBook(bytes) => bytes,
-        }
-    }
-}
-
-/// What an error needs to say about a file.
-struct Source {
+/// A file's bytes, and what an error needs to say about the file.
+struct TableFile {
+    bytes: Box<dyn ReadAt>,
+    is_in_book: bool,
     path: PathBuf,
+    table: TableInfo,
     cure: String,
 }
 
-impl Source {
+impl TableFile {
+    fn read_at(&self, offset: u64, length: u64) -> Result<Cow<'_, [u8]>, TableError> {
+        self.bytes.read_at(offset, length).map_err(TableError::io("read", &self.path))
+    }
+
     fn damaged(&self, reason: impl Into<String>) -> TableError {
         TableError::Damaged {
             path: self.path.clone(),
+            table: self.table,
             reason: reason.into(),
             cure: self.cure.clone(),
         }
     }
 }
 
-impl Table {
-    pub(super) fn open(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
-        let path = folder.path_of(id);
-        let Some(bytes) = map(&path)? else { return Ok(None) };
-        Table::check(folder, id, Source { path, cure: folder.cure(id) }, bytes).map(Some)
+impl Folder {
+    /// Opens a table and checks its header, or gives `None` if there is no such file.
+    pub fn open(&self, id: TableId) -> Result<Option<Table>, TableError> {
+        if !self.can_hold(id.stage) {
+            return Ok(None);
+        }
+        let path = self.path_of(id);
+        let Some(bytes) = MappedFile::open(&path).map_err(TableError::io("read", &path))? else {
+            return Ok(None);
+        };
+        let file = TableFile {
+            bytes: Box::new(bytes),
+            is_in_book: false,
+            path,
+            table: TableInfo::new(self.rules(), id),
+            cure: hint::replace_command(self, id),
+        };
+        Table::check(self, id, file).map(Some)
     }
 
-    pub(super) fn in_book(
-        folder: &Folder,
-        id: TableId,
-        bytes: &'static [u8],
-    ) -> Result<Table, TableError> {
-        let source = Source {
+    /// Opens the opening book's copy of a table, or gives `None` if the book has none.
+    pub fn open_in_book(&self, id: TableId) -> Result<Option<Table>, TableError> {
+        if !self.can_hold(id.stage) {
+            return Ok(None);
+        }
+        let Some(bytes) = book::find(self.name(), &id.to_string()) else { return Ok(None) };
+        let file = TableFile {
+            bytes: Box::new(bytes),
+            is_in_book: true,
             path: format!("the opening book's {id}").into(),
-            cure: "cargo install --force --locked --path CHECKOUT".to_owned(),
+            table: TableInfo::new(self.rules(), id),
+            cure: hint::REINSTALL_COMMAND.to_owned(),
         };
-        Table::check(folder, id, source, Bytes::InBook(bytes))
+        Table::check(self, id, file).map(Some)
     }
 
-    fn check(
-        folder: &Folder,
-        id: TableId,
-        source: Source,
-        bytes: Bytes,
-    ) -> Result<Table, TableError> {
-        let header = match Header::read(&bytes) {
+    fn can_hold(&self, stage: Stage) -> bool {
+        unsolvable(self.rules(), stage.hands()).is_none() && !stage.movers(self.rules()).is_empty()
+    }
+}
+
+impl Table {
+    fn check(folder: &Folder, id: TableId, file: TableFile) -> Result<Table, TableError> {
+        let size = file.bytes.size();
+        let header_bytes = file.read_at(0, size.min(HEADER_BYTES as u64))?;
+        let header = match Header::read(&header_bytes) {
             Some(header) => header,
-            None if bytes.is_empty() => return Err(source.damaged("it is empty")),
-            None => return Err(source.damaged("it does not start as a table does")),
+            None if size == 0 => return Err(file.damaged("it is empty")),
+            None => return Err(file.damaged("it does not start as a table does")),
         };
-        let trailer_start = usize::try_from(header.trailer_start).unwrap_or(usize::MAX);
-        let trailer =
-            bytes.get(trailer_start..).ok_or_else(|| source.damaged("it is cut short"))?;
+        let Some(trailer_bytes) = size.checked_sub(header.trailer_start) else {
+            return Err(file.damaged("it is cut short"));
+        };
+        let trailer = file.read_at(header.trailer_start, trailer_bytes)?;
         // Every version keeps this checksum, so a flipped bit is never taken for a newer version.
-        if header.sealed(trailer) != bytes[..HEADER_BYTES] {
-            return Err(
-                source.damaged("its header, block index and description fail their checksum")
-            );
+        if header.sealed(&trailer) != *header_bytes {
+            return Err(file.damaged("its header, block index and description fail their checksum"));
         }
         if header.version > VERSION {
-            return Err(TableError::Newer { path: source.path, version: header.version });
+            let TableFile { path, table, .. } = file;
+            return Err(TableError::Newer { path, table, version: header.version });
         }
 
         let index_bytes = (header.blocks as usize).saturating_mul(ENTRY_BYTES);
         let description =
             trailer.get(index_bytes..).and_then(|json| serde_json::from_slice(json).ok());
         let description: Description =
-            description.ok_or_else(|| source.damaged("its description is unreadable"))?;
+            description.ok_or_else(|| file.damaged("its description is unreadable"))?;
         if description.rules != folder.name() {
             return Err(
-                source.damaged(format!("it was solved for other rules, {:?}", description.rules))
+                file.damaged(format!("it was solved for other rules, {:?}", description.rules))
             );
         }
         if description.table != id.to_string() {
-            return Err(source.damaged(format!("it is another table, {:?}", description.table)));
+            return Err(file.damaged(format!("it is another table, {:?}", description.table)));
         }
         let materials = description.counts.iter().map(|count| count.material());
         let counts_fit = materials.eq(id.stage.materials(folder.rules()))
@@ -126,25 +129,24 @@ impl Table {
                     <= count.material().raw_positions(folder.rules())
             });
         if header.blocks as usize != folder.blocks(id) || !counts_fit {
-            return Err(source.damaged("its blocks or counts do not fit its stage"));
+            return Err(file.damaged("its blocks or counts do not fit its stage"));
         }
         Ok(Table {
-            source,
-            index: trailer_start..trailer_start + index_bytes,
-            bytes,
+            file,
+            index_start: header.trailer_start,
+            blocks: header.blocks as usize,
             description,
             layer: id.stage.layer(folder.rules()),
         })
     }
 
     pub fn is_in_book(&self) -> bool {
-        matches!(self.bytes, Bytes::InBook(_))
+        self.file.is_in_book
     }
 
     /// Whether its file has been overwritten or replaced since it was opened.
     pub fn is_stale(&self) -> bool {
-        let Bytes::Mapped(_, stamp) = &self.bytes else { return false };
-        self.source.path.metadata().is_ok_and(|now| Stamp::from(now) != *stamp)
+        self.file.bytes.is_stale()
     }
 
     pub fn layer(&self) -> &'static Layer {
@@ -156,21 +158,21 @@ impl Table {
     }
 
     pub fn blocks(&self) -> usize {
-        self.index.len() / ENTRY_BYTES
+        self.blocks
     }
 
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        OutcomeBlock::decode(self.checked_block(number)?, self.layer())
+        OutcomeBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        DepthBlock::decode(self.checked_block(number)?, self.layer())
+        DepthBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
     }
 
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
-        ScoreBlock::decode(self.checked_block(number)?, self.layer())
+        ScoreBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
     }
 
@@ -182,36 +184,32 @@ impl Table {
     /// An error that blames this file, for a fault that its checksums did not show. A solve looks
     /// only at those, and would leave the file alone.
     pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError {
-        self.source.damaged(format!("{reason}, although its checksums hold. Delete it first"))
+        self.file.damaged(format!("{reason}, although its checksums hold. Delete it first"))
     }
 
     fn undecodable(&self, number: usize) -> TableError {
         self.damaged(format!("block {number} does not decode"))
     }
 
-    fn checked_block(&self, number: usize) -> Result<&[u8], TableError> {
-        let (words, _) = self.bytes[self.index.clone()].as_chunks();
-        let word = |at: usize| words.get(at).copied().map(u64::from_le_bytes);
-        let checked = || {
-            let start = if number == 0 { HEADER_BYTES as u64 } else { word(2 * number - 2)? };
-            let block = self
-                .bytes
-                .get(usize::try_from(start).ok()?..usize::try_from(word(2 * number)?).ok()?)?;
-            (block_checksum(number, block) == word(2 * number + 1)?).then_some(block)
-        };
-        checked().ok_or_else(|| self.source.damaged(format!("block {number} fails its checksum")))
+    fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
+        let damaged = || self.file.damaged(format!("block {number} fails its checksum"));
+        if number >= self.blocks {
+            return Err(damaged());
+        }
+        let start = if number == 0 { HEADER_BYTES as u64 } else { self.entry(number - 1)?.0 };
+        let (end, checksum) = self.entry(number)?;
+        if end < start || end > self.file.bytes.size() {
+            return Err(damaged());
+        }
+        let block = self.file.read_at(start, end - start)?;
+        if block_checksum(number, &block) == checksum { Ok(block) } else { Err(damaged()) }
     }
-}
 
-#[allow(unsafe_code)]
-fn map(path: &Path) -> Result<Option<Bytes>, TableError> {
-    let file = match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        file => file.map_err(TableError::io("read", path))?,
-    };
-    let stamp = file.metadata().map_err(TableError::io("read", path))?.into();
-    // SAFETY: a mapped file must not change. Tables are written under another name and renamed
-    // into place, so not even a solve that replaces this one touches its bytes.
-    let bytes = unsafe { Mmap::map(&file) }.map_err(TableError::io("read", path))?;
-    Ok(Some(Bytes::Mapped(bytes, stamp)))
+    /// A block's entry in the index: the offset at which the block ends, and its checksum.
+    fn entry(&self, number: usize) -> Result<(u64, u64), TableError> {
+        let offset = self.index_start + (number * ENTRY_BYTES) as u64;
+        let entry = self.file.read_at(offset, ENTRY_BYTES as u64)?;
+        let (words, _) = entry.as_chunks();
+        Ok((u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1])))
+    }
 }

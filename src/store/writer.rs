@@ -35,7 +35,8 @@ impl TableWriter {
             Ok((file, TempPath::try_from_path(&partial)?))
         };
         let (file, partial) = start().map_err(TableError::io("write", &path))?;
-        let (rules, table) = (folder.name().to_owned(), id.to_string());
+        let rules = folder.name().to_owned();
+        let table = id.to_string();
         let description =
             Description { rules, table, digest: Digest::default(), counts: Vec::new() };
         let written = HEADER_BYTES as u64;

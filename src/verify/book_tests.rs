@@ -31,7 +31,8 @@ fn each_ply_of_the_book_agrees_with_the_next() {
 fn the_book_answers_up_to_its_edge_and_no_further() {
     for (preset, plies) in IN_THE_BOOK {
         let rules = Rules::from(preset);
-        let (book, mut position) = (without_tables(rules), Position::start(rules));
+        let book = without_tables(rules);
+        let mut position = Position::start(rules);
         for placed in 0..=plies + 1 {
             let report = book.report(&position).unwrap();
             assert_eq!(report.source, (placed <= plies).then_some(Source::Book));

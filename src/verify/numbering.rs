@@ -35,7 +35,8 @@ impl Numbering {
 
     fn bit(&self, number: u64) -> u64 {
         let in_row = self.completions(self.layer.cows(), 0);
-        let (mut colouring, mut rest) = (0_u64, number % in_row);
+        let mut colouring = 0_u64;
+        let mut rest = number % in_row;
         for variable in (0..self.layer.cows()).rev() {
             let with_zero = self.completions(variable, colouring.count_ones() as u8);
             if rest >= with_zero {

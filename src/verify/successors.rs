@@ -19,7 +19,9 @@ pub(super) fn implied(
     // Shots first: a winning one settles both the outcome and the plies to the shot.
     plies.sort_by_key(|ply| ply.shot.is_none());
     let wanted = [stored.plies_to_shot.is_some(), stored.plies_to_end.is_some()];
-    let (mut best, mut depths, mut is_complete) = (Outcome::Loss, [None; 2], true);
+    let mut best = Outcome::Loss;
+    let mut depths = [None; 2];
+    let mut is_complete = true;
     for ply in plies {
         let next = position.after(ply);
         let Some(reply) = tables.outcome(&next)? else {

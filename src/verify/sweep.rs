@@ -109,10 +109,8 @@ fn check_score(tables: &Tablebase, stage: Stage, position: &Position) -> Result<
     };
     match implied {
         Some(implied) if (implied.outcome, implied.plies_to_end) != (outcome, plies_to_end) => {
-            let (path, stored) = (
-                tables.folder().path_of(Content::PliesToEnd.of(stage)),
-                Value { plies_to_end, ..outcome.into() },
-            );
+            let path = tables.folder().path_of(Content::PliesToEnd.of(stage));
+            let stored = Value { plies_to_end, ..outcome.into() };
             Err(Fault::Wrong { path, position: *position, stored, implied })
         }
         _ => Ok(()),

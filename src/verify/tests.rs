@@ -35,7 +35,8 @@ impl Game {
 
     /// The positions of a stage's first block, with their bits and values.
     fn positions(&self, stage: Stage) -> Vec<(usize, Position, Value)> {
-        let (tables, rules) = (self.tables(), self.folder.rules());
+        let tables = self.tables();
+        let rules = self.folder.rules();
         let bits = 0..BLOCK_BITS.min(stage.layer(rules).bits() as usize);
         let positions = bits.filter_map(|bit| Some((bit, stage.position_at(rules, bit as u64)?)));
         positions.map(|(bit, at)| (bit, at, tables.value(&at).unwrap().unwrap())).collect()
@@ -46,7 +47,8 @@ impl Game {
         let table = self.folder.open(id).unwrap().unwrap();
         let mut writer = TableWriter::create(&self.folder, id).unwrap();
         (0..table.blocks()).for_each(|number| writer.push(&block(&table, number)).unwrap());
-        let (digest, counts) = (writer.digest(), table.description().counts.clone());
+        let digest = writer.digest();
+        let counts = table.description().counts.clone();
         drop(table);
         writer.finish(digest, counts).unwrap();
         assert!(check_file(&self.folder, id, &|_| {}).unwrap().is_some());
@@ -111,7 +113,8 @@ fn in_turn(placements: u8) -> Hands {
 
 #[test]
 fn one_wrong_outcome_is_named() {
-    let (game, stage) = (Game::solve(), Stage::moving(6));
+    let game = Game::solve();
+    let stage = Stage::moving(6);
     assert_eq!(game.check(stage).unwrap().unchecked, 0);
     // The first, so that no predecessor is blamed before it.
     let (bit, position, value) = game.positions(stage)[0];
@@ -123,7 +126,8 @@ fn one_wrong_outcome_is_named() {
 
 #[test]
 fn one_wrong_depth_is_found() {
-    let (game, stage) = (Game::solve(), Stage::moving(6));
+    let game = Game::solve();
+    let stage = Stage::moving(6);
     for outcome in [Outcome::Win, Outcome::Loss] {
         let is_long =
             |value: Value| value.outcome == outcome && value.plies_to_shot > Some(Plies(2));
@@ -147,7 +151,8 @@ fn one_wrong_depth_is_found() {
 
 #[test]
 fn the_first_wrong_outcome_of_a_placing_ply_is_named_through_plies_that_are_not_kept() {
-    let (game, stage) = (Game::solve(), in_turn(3).with_cows(3));
+    let game = Game::solve();
+    let stage = in_turn(3).with_cows(3);
     let positions = game.positions(stage);
     game.remove_ply(2);
     game.remove_ply(1);
@@ -165,7 +170,8 @@ fn the_first_wrong_outcome_of_a_placing_ply_is_named_through_plies_that_are_not_
 
 #[test]
 fn positions_whose_successors_are_gone_do_not_pass() {
-    let (game, stage) = (Game::solve(), in_turn(5).with_cows(1));
+    let game = Game::solve();
+    let stage = in_turn(5).with_cows(1);
     assert!(!ends_the_opening(&game.folder, stage).unwrap());
     (1..5).for_each(|placements| game.remove_ply(placements));
     let unchecked = game.positions(stage).len() as u64;
@@ -175,7 +181,8 @@ fn positions_whose_successors_are_gone_do_not_pass() {
 
 #[test]
 fn a_digest_is_taken_from_the_values_and_not_on_trust() {
-    let (game, id) = (Game::solve(), Content::Outcomes.of(Stage::moving(6)));
+    let game = Game::solve();
+    let id = Content::Outcomes.of(Stage::moving(6));
     let table = game.folder.open(id).unwrap().unwrap();
     let mut writer = TableWriter::create(&game.folder, id).unwrap();
     for number in (0..table.blocks()).rev() {

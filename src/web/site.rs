@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Refusal;
 use crate::game::{Preset, Rules};
 use crate::probe::Tablebase;
-use crate::store::Folder;
-use crate::study::Gap;
+use crate::store::{Folder, Missing};
 
 pub(crate) struct Site {
     /// Each under its rules' text. The command line's comes first.
@@ -49,11 +48,11 @@ impl Site {
         })
     }
 
-    pub(super) fn solve_command(&self, gap: &Gap) -> Option<String> {
-        gap.command(self.db.as_deref())
+    pub(super) fn solve_command(&self, missing: &Missing) -> Option<String> {
+        missing.command(self.db.as_deref())
     }
 
-    pub(super) fn advice(&self, gap: &Gap) -> String {
-        gap.advice(self.db.as_deref())
+    pub(super) fn hint(&self, missing: &Missing) -> String {
+        missing.hint(self.db.as_deref())
     }
 }

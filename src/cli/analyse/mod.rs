@@ -14,8 +14,10 @@ use super::game_args::{GameArgs, one_of};
 use super::heading::rules_line;
 use crate::game::Board;
 use crate::notation::record::{self, FileError, MOST_BYTES, Notation};
+use crate::play::Analysis;
+use crate::present::AnalysisJson;
 use crate::probe::Tablebase;
-use crate::study::Analysis;
+use crate::store::Missing;
 
 #[derive(Args, Debug)]
 pub(super) struct Analyse {
@@ -42,7 +44,7 @@ pub(super) struct Analyse {
 struct Numbered<'a> {
     game: usize,
     #[serde(flatten)]
-    analysis: &'a Analysis<'a>,
+    analysis: AnalysisJson<'a>,
 }
 
 impl Analyse {
@@ -60,7 +62,7 @@ impl Analyse {
         if !(self.json || self.pgn) {
             writeln!(out, "{}", rules_line(&rules))?;
         }
-        let mut gap = None;
+        let mut missing = None;
         for (number, game) in (1..).zip(&games) {
             let Ok(game) = game else { continue };
             let analysis = Analysis::new(&tables, game)?;
@@ -68,10 +70,10 @@ impl Analyse {
             for warning in game.warnings() {
                 tell("warning", &format!("game {number}: {warning}"));
             }
-            gap = gap.max(analysis.gap);
+            missing = missing.max(analysis.unknown.map(|at| Missing::at(tables.folder(), &at)));
         }
-        if let Some(gap) = gap {
-            tell("note", &gap.advice(self.game.db_flag()));
+        if let Some(missing) = missing {
+            tell("note", &missing.hint(self.game.db_flag()));
         }
         // Last, where a long analysis cannot scroll them away.
         let mut exit = Exit::Done;
@@ -84,7 +86,11 @@ impl Analyse {
 
     fn write(&self, game: usize, analysis: &Analysis, out: &mut impl Write) -> anyhow::Result<()> {
         if self.json {
-            writeln!(out, "{}", serde_json::to_string(&Numbered { game, analysis })?)?;
+            writeln!(
+                out,
+                "{}",
+                serde_json::to_string(&Numbered { game, analysis: analysis.json() })?
+            )?;
         } else if self.pgn {
             write!(out, "{}", analysis.to_pgn(self.pgn_notation)?)?;
         } else {
@@ -96,7 +102,8 @@ impl Analyse {
 
 /// The file, up to the first byte too many.
 fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
-    let (mut bytes, limit) = (Vec::new(), MOST_BYTES as u64 + 1);
+    let mut bytes = Vec::new();
+    let limit = MOST_BYTES as u64 + 1;
     let result = if path == Path::new("-") {
         io::stdin().take(limit).read_to_end(&mut bytes)
     } else {
@@ -108,10 +115,5 @@ fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
 }
 
 fn tell(kind: &str, message: &str) {
-    let _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
-}
-
-/// A record's text, without the characters that would command the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let _ = writeln!(io::stderr(), "{kind}: {}", page::printable(message));
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::printable;
 use crate::game::{Ply, Position, Value};
 use crate::notation::record::Game;
-use crate::study::{Analysis, JudgedPly, outcome_name};
+use crate::play::{Analysis, JudgedPly};
+use crate::present::{Column, aligned, outcome_name};
 
 /// The plies named as keeping an outcome. JSON and PGN have them all.
 const MOST_NAMED: usize = 6;
@@ -19,11 +19,16 @@ pub(super) fn write(number: usize, analysis: &Analysis, out: &mut impl Write) ->
     let heading = ["", "ply", "before", "after", ""].map(str::to_owned);
     let rows: Vec<[String; 5]> =
         [heading].into_iter().chain(analysis.plies.iter().map(row)).collect();
-    let width = rows.iter().map(|[_, _, before, ..]| before.len()).max().unwrap_or_default();
+    let columns = [
+        Column::left(7).then_spaces(1),
+        Column::left(11).then_spaces(1),
+        Column::left(Column::width_of(rows.iter().map(|[_, _, before, ..]| before))).then_spaces(2),
+        Column::left(7).then_spaces(2),
+        Column::REST,
+    ];
     writeln!(out)?;
-    for [label, ply, before, after, remark] in rows {
-        let line = format!("{label:<7} {ply:<11} {before:<width$}  {after:<7}  {remark}");
-        writeln!(out, "{}", line.trim_end())?;
+    for row in rows {
+        writeln!(out, "{}", aligned(&columns, row).trim_end())?;
     }
     writeln!(out, "\nFinal position: {}", game.end())?;
     analysis.summary().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
@@ -60,4 +65,9 @@ fn some_of(plies: &[Ply]) -> String {
         words.push(format!("and {} more", plies.len() - MOST_NAMED));
     }
     words.join(" ")
+}
+
+/// A record's text, without the characters that a terminal would take as control codes.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

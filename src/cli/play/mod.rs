@@ -18,8 +18,8 @@ use super::position_args::PositionArgs;
 use crate::game::Player;
 use crate::notation::parse_turn;
 use crate::notation::record::Game;
+use crate::play::Level;
 use crate::probe::Tablebase;
-use crate::study::Level;
 use request::Request;
 use saving::RecordFile;
 use session::Session;
@@ -49,7 +49,8 @@ impl Play {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let rules = self.game.rules()?;
         let start = self.position.position(rules)?;
-        let (person, level) = (self.side.unwrap_or(start.turn()), self.level);
+        let person = self.side.unwrap_or(start.turn());
+        let level = self.level;
         let mut game = Game::new(start);
         game.tags = vec![
             (person.to_string(), "Player".to_owned()),

@@ -12,8 +12,9 @@ use super::show;
 use crate::cli::diagram;
 use crate::game::{IllegalPly, Player, Ply};
 use crate::notation::record::{Game, GameResult, RecordedPly};
+use crate::play::{Answer, Finish, Level, choose};
 use crate::probe::Tablebase;
-use crate::study::{Answer, Finish, Gap, Level, choose};
+use crate::store::Missing;
 
 const OVER: &str = "The game is over. You can `undo`, `save` or `quit`.";
 
@@ -109,7 +110,8 @@ impl Session {
             return Ok(());
         };
         if choice.is_guess && !self.is_guessing {
-            let advice = Gap::at(self.tables.folder(), self.game.end()).advice(self.db.as_deref());
+            let advice =
+                Missing::at(self.tables.folder(), self.game.end()).hint(self.db.as_deref());
             writeln!(out, "The program now searches, and is no longer perfect: {advice}")?;
         } else if self.is_guessing && !choice.is_guess {
             writeln!(out, "The program is back in its tables.")?;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::cli::exit::{Exit, InvalidInput};
 use crate::game::{Position, Rules};
+use crate::play::Answer;
 use crate::store::TableError;
-use crate::study::Answer;
 
 type Ask<'a> = &'a dyn Fn(&Position) -> Result<Answer, TableError>;
 
@@ -34,7 +34,9 @@ pub(super) fn run(
     let nobody_waits = is_file(path) && is_file(Path::new("/dev/stdout"));
     let mut out = BufWriter::with_capacity(1 << 16, out);
 
-    let (mut faults, mut widest_gap, mut note) = (Faults::default(), None, None);
+    let mut faults = Faults::default();
+    let mut widest_gap = None;
+    let mut note = None;
     let mut is_empty = true;
     for number in 1.. {
         let Some(line) = lines.next_line().map_err(unreadable)? else { break };
@@ -42,7 +44,7 @@ pub(super) fn run(
             Ok(None) => continue,
             Ok(Some(answer)) => {
                 serde_json::to_writer(&mut out, &answer)?;
-                widest_gap = widest_gap.max(answer.missing().cloned());
+                widest_gap = widest_gap.max(answer.failure().cloned());
                 note = note.or(answer.note());
             }
             Err(error) => {
@@ -62,7 +64,7 @@ pub(super) fn run(
     if let Some(note) = note.as_deref().or(is_empty.then_some("the batch holds no position")) {
         let _ = writeln!(io::stderr(), "note: {note}");
     }
-    let otherwise = widest_gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db));
+    let otherwise = widest_gap.map_or(Exit::Done, |missing| Exit::missing(&missing, db));
     Ok(faults.report().unwrap_or(otherwise))
 }
 

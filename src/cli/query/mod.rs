@@ -13,8 +13,8 @@ use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::position_args::PositionArgs;
 use crate::game::Position;
+use crate::play::Answer;
 use crate::probe::Tablebase;
-use crate::study::Answer;
 
 #[derive(Args, Debug)]
 pub(super) struct Query {
@@ -57,6 +57,6 @@ impl Query {
         if let Some(note) = answer.note() {
             let _ = writeln!(io::stderr(), "note: {note}");
         }
-        Ok(answer.missing().map_or(Exit::Done, |gap| Exit::missing(gap, db)))
+        Ok(answer.failure().map_or(Exit::Done, |missing| Exit::missing(missing, db)))
     }
 }

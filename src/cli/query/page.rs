@@ -5,12 +5,12 @@ use std::path::Path;
 
 use crate::cli::diagram;
 use crate::cli::heading::rules_line;
-use crate::game::{Outcome, Player, Plies, Ply, Point, Value};
+use crate::game::{Outcome, Player, Plies, Point, Value};
 use crate::notation::draw_labels;
+use crate::play::{Answer, Line, Stop};
+use crate::present::{Column, aligned, counted, write_wrapped};
 use crate::probe::{RankedPly, Source};
-use crate::study::{Answer, Line, Stop, counted};
-
-const PAGE_WIDTH: usize = 80;
+use crate::store::hint;
 
 /// The heading of each depth's column, and where a value has that depth.
 type DepthColumn = (&'static str, fn(Value) -> Option<Plies>);
@@ -18,7 +18,7 @@ const DEPTHS: [DepthColumn; 2] =
     [("to end", |value| value.plies_to_end), ("to shot", |value| value.plies_to_shot)];
 
 pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
-    let Answer { position, report, gap, line } = answer;
+    let Answer { position, report, missing, line } = answer;
     writeln!(out, "{}\n{position}", rules_line(position.rules()))?;
     diagram::write(position, out)?;
     writeln!(out, "{}", answer.verdict())?;
@@ -35,10 +35,10 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
     if let Some(line) = line.as_ref().filter(|line| !line.plies.is_empty()) {
         write_line(line, report.value, out)?;
     }
-    if answer.missing().is_none()
-        && let Some(command) = gap.as_ref().and_then(|gap| gap.command(db))
+    if answer.failure().is_none()
+        && let Some(command) = missing.as_ref().and_then(|missing| missing.command(db))
     {
-        writeln!(out, "\nThe known opening ends here. For the plies, run: {command}")?;
+        writeln!(out, "\n{}", hint::opening_ends(&command))?;
     }
     Ok(())
 }
@@ -55,11 +55,13 @@ fn label(answer: &Answer, point: Point) -> &'static str {
 
 /// Plies of equal value share a line.
 fn write_plies(plies: &[RankedPly], out: &mut impl Write) -> io::Result<()> {
-    let mut columns = DEPTHS.to_vec();
-    columns.retain(|(_, depth)| plies.iter().any(|ranked| ranked.value.and_then(depth).is_some()));
+    let mut depths = DEPTHS.to_vec();
+    depths.retain(|(_, depth)| plies.iter().any(|ranked| ranked.value.and_then(depth).is_some()));
+    let mut columns = vec![Column::left(6), Column::left(9)];
+    columns.extend(depths.iter().map(|(heading, _)| Column::right(heading.len()).then_spaces(2)));
     let margin = |mark: &str, outcome: &str, cell: &dyn Fn(&DepthColumn) -> String| {
-        let depths = columns.iter().map(|column| format!("{:>1$}  ", cell(column), column.0.len()));
-        format!("{mark:<6}{outcome:<9}{}", depths.collect::<String>())
+        let cells = [mark.to_owned(), outcome.to_owned()].into_iter();
+        aligned(&columns, cells.chain(depths.iter().map(cell)))
     };
     writeln!(out, "\n{}plies", margin("", "outcome", &|(heading, _)| heading.to_string()))?;
     for equals in plies.chunk_by(|a, b| a.value == b.value) {
@@ -90,19 +92,4 @@ fn write_line(line: &Line, value: Option<Value>, out: &mut impl Write) -> io::Re
         Stop::Repetition => writeln!(out, "The last ply repeats a position."),
         Stop::Unknown(_) => writeln!(out, "The tables go no further."),
     }
-}
-
-/// The first line starts with `margin`, and the others are indented as far.
-fn write_wrapped(
-    margin: &str,
-    plies: impl Iterator<Item = Ply>,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let names: Vec<String> = plies.map(|ply| ply.to_string()).collect();
-    let widest = names.iter().map(String::len).max().unwrap_or_default();
-    let (indent, mut margin) = (margin.len(), margin);
-    for names in names.chunks((PAGE_WIDTH - indent) / (widest + 1)) {
-        writeln!(out, "{:indent$}{}", std::mem::take(&mut margin), names.join(" "))?;
-    }
-    Ok(())
 }

@@ -6,13 +6,14 @@ use indicatif::HumanCount;
 use serde::Serialize;
 
 use super::{Format, Stats, subtitle};
-use crate::cli::columns::{key_cells, write_columns, write_csv};
+use crate::cli::csv_rows::write_csv;
 use crate::cli::exit::{Exit, MissingTable};
 use crate::cli::heading::rules_line;
 use crate::cli::scope_args::note_no_match;
 use crate::game::Rules;
-use crate::store::Folder;
-use crate::study::{Gap, Histogram, Key, Until, absence, draw_histogram, histograms};
+use crate::present::{draw_histogram, key_cells, write_columns};
+use crate::store::{Folder, Missing};
+use crate::survey::{Histogram, Key, Until, histograms, why_not_stored};
 
 /// One depth of one material. The fields are the columns of the CSV.
 #[derive(Default, Serialize)]
@@ -43,12 +44,13 @@ impl Stats {
         if until == Until::Shot {
             self.scope.need_plies_to_shot(folder.rules())?;
         }
-        let (rules, mut histograms) = (folder.rules(), histograms(folder, until)?);
+        let rules = folder.rules();
+        let mut histograms = histograms(folder, until)?;
         if self.is_narrowed() {
             self.narrow(&mut histograms, |histogram| histogram.key, folder, until.content())?;
         } else if histograms.is_empty() {
-            let id = until.content().of(Gap::first_solve(folder));
-            return Err(MissingTable(absence(folder, id, self.db())?).into());
+            let id = until.content().of(Missing::first_solve(folder));
+            return Err(MissingTable(why_not_stored(folder, id, self.db())?).into());
         }
         let rows: Vec<Bar> = histograms.iter().flat_map(bars).collect();
         if rows.is_empty() {

@@ -9,15 +9,14 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::columns::write_csv;
+use super::csv_rows::write_csv;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::{GameArgs, one_of};
 use super::scope_args::{ScopeArgs, note_no_match};
 use crate::game::Rules;
-use crate::store::{Content, Folder};
-use crate::study::{
-    Gap, Key, Tally, Until, count_up_to_symmetry, counts_of, draw_heat_map, tallies,
-};
+use crate::present::draw_heat_map;
+use crate::store::{Content, Folder, Missing};
+use crate::survey::{Key, Tally, Until, count_up_to_symmetry, counts_of, tallies};
 pub(super) use table::write_table;
 
 #[derive(Args, Debug)]
@@ -63,11 +62,12 @@ impl Stats {
             let advice = "the picture shows raw positions: drop --up-to-symmetry, or --format svg";
             return Err(InvalidInput(advice.into()).into());
         }
-        let (rules, mut tallies) = (folder.rules(), tallies(&folder)?);
+        let rules = folder.rules();
+        let mut tallies = tallies(&folder)?;
         if self.is_narrowed() {
             self.narrow(&mut tallies, Tally::key, &folder, Content::Outcomes)?;
         } else if tallies.is_empty() {
-            return Ok(Exit::missing(&Gap::of_everything(&folder), self.db()));
+            return Ok(Exit::missing(&Missing::of_everything(&folder), self.db()));
         }
         if tallies.is_empty() {
             note_no_match();

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use indicatif::HumanCount;
 
-use crate::cli::columns::{key_cells, share, write_columns};
 use crate::cli::heading::rules_line;
 use crate::game::Rules;
-use crate::study::Tally;
+use crate::present::{key_cells, share, write_columns};
+use crate::survey::Tally;
 
 pub(in crate::cli) fn write_table(
     rules: &Rules,

@@ -29,8 +29,10 @@ impl Meter {
         bar.inc(amount);
         let due = bar.elapsed().as_secs() / SECONDS_BETWEEN_LINES;
         if !is_terminal && lines.fetch_max(due, Relaxed) < due {
-            let (done, total) = (bar.position(), bar.length().unwrap_or_default());
-            let (unit, left) = (bar.message(), HumanDuration(bar.eta()));
+            let done = bar.position();
+            let total = bar.length().unwrap_or_default();
+            let unit = bar.message();
+            let left = HumanDuration(bar.eta());
             let _ = writeln!(io::stderr(), "checked {done} of {total} {unit}, {left} left");
         }
     }

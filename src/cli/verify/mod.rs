@@ -12,14 +12,18 @@ use super::exit::Exit;
 use super::game_args::GameArgs;
 use super::heading::rules_line;
 use crate::index::Stage;
+use crate::present::{Column, aligned};
 use crate::probe::Tablebase;
-use crate::store::{Content, Folder};
-use crate::study::Gap;
+use crate::store::{Content, Folder, Missing};
 use crate::verify::{Checked, Coverage, check_file, check_values, ends_the_opening};
 use meter::Meter;
 
 /// Only a limit: the cache fills as blocks are read.
 const CACHE_BYTES: usize = 1 << 30;
+
+const FILE_COLUMNS: [Column; 2] = [Column::left(30), Column::REST];
+const VALUE_COLUMNS: [Column; 4] =
+    [Column::left(24), Column::right(16), Column::right(16), Column::right(16)];
 
 #[derive(Args, Debug)]
 pub(super) struct Verify {
@@ -45,7 +49,8 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let tables = Tablebase::with_cache(self.game.folder()?, self.game.rules()?, CACHE_BYTES);
-        let (folder, db) = (tables.folder(), self.game.db_flag());
+        let folder = tables.folder();
+        let db = self.game.db_flag();
         let is_asked_for =
             |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
         let stages: Vec<Stage> = folder.stages().filter(is_asked_for).collect();
@@ -55,10 +60,10 @@ impl Verify {
         }
         let stored = files(folder, &stages, out)?;
         if stored.is_empty() {
-            return Ok(Exit::missing(&Gap::of_everything(folder), db));
+            return Ok(Exit::missing(&Missing::of_everything(folder), db));
         }
-        let gap = values(&tables, &stored, self.coverage(), out)?;
-        Ok(gap.map_or(Exit::Done, |gap| Exit::missing(&gap, db)))
+        let missing = values(&tables, &stored, self.coverage(), out)?;
+        Ok(missing.map_or(Exit::Done, |missing| Exit::missing(&missing, db)))
     }
 
     fn coverage(&self) -> Coverage {
@@ -88,13 +93,17 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
     let ids = stages.iter().flat_map(|&stage| contents.map(|content| content.of(stage)));
     let ids: Vec<_> = ids.filter(|&id| !matches!(folder.open(id), Ok(None))).collect();
     if !ids.is_empty() {
-        writeln!(out, "{}\n\n{:<30}digest", rules_line(folder.rules()), "table")?;
+        let heading = aligned(&FILE_COLUMNS, ["table", "digest"]);
+        writeln!(out, "{}\n\n{heading}", rules_line(folder.rules()))?;
     }
     let meter = Meter::new("blocks", ids.iter().map(|&id| folder.blocks(id) as u64).sum());
     let mut faults = 0;
     for &id in &ids {
         match check_file(folder, id, &|blocks| meter.advance(blocks)) {
-            Ok(Some(digest)) => meter.write_line(out, &format!("{id:<30}{digest}"))?,
+            Ok(Some(digest)) => {
+                let cells = [id.to_string(), digest.to_string()];
+                meter.write_line(out, &aligned(&FILE_COLUMNS, cells))?;
+            }
             Ok(None) => {}
             Err(error) => {
                 faults += 1;
@@ -118,20 +127,22 @@ fn values(
     stages: &[Stage],
     coverage: Coverage,
     out: &mut impl Write,
-) -> anyhow::Result<Option<Gap>> {
+) -> anyhow::Result<Option<Missing>> {
     let shares = coverage.shares(tables.rules(), stages);
-    writeln!(out, "\n{:<24}{:>16}{:>16}{:>16}", "positions with", "stored", "passed", "unchecked")?;
+    let heading = ["positions with", "stored", "passed", "unchecked"];
+    writeln!(out, "\n{}", aligned(&VALUE_COLUMNS, heading))?;
     let meter = Meter::new("positions", shares.iter().map(|share| share.positions).sum());
-    let (mut total, mut gap) = (Checked::default(), None);
+    let mut total = Checked::default();
+    let mut missing = None;
     for share in &shares {
         let Checked { passed, unchecked } =
             check_values(tables, share, &|positions| meter.advance(positions))?;
-        let counts = [share.out_of, passed, unchecked];
-        let counts = counts.map(|count| format!("{:>16}", HumanCount(count).to_string()));
-        meter.write_line(out, &format!("{:<24}{}", share.stage.to_string(), counts.concat()))?;
+        let counts = [share.out_of, passed, unchecked].map(|count| HumanCount(count).to_string());
+        let cells = [share.stage.to_string()].into_iter().chain(counts);
+        meter.write_line(out, &aligned(&VALUE_COLUMNS, cells))?;
         total = Checked { passed: total.passed + passed, unchecked: total.unchecked + unchecked };
         if unchecked > 0 && !ends_the_opening(tables.folder(), share.stage)? {
-            gap = Some(Gap::of_stage(tables.folder(), share.stage));
+            missing = Some(Missing::of_stage(tables.folder(), share.stage));
         }
     }
     drop(meter);
@@ -140,5 +151,5 @@ fn values(
         let unchecked = HumanCount(total.unchecked);
         writeln!(out, "{unchecked} are unchecked: their successors' tables are not stored.")?;
     }
-    Ok(gap)
+    Ok(missing)
 }

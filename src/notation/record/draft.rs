@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::scan::{self, Scanner, Token};
-use super::{Fault, FileError, GameResult, MOST_GAMES, MOST_PLIES, Notes, tags, words};
+use super::limits::{MOST_GAMES, MOST_PLIES};
+use super::scan::{self, Scanner};
+use super::token::Token;
+use super::{Fault, FileError, GameResult, Notes, tags, words};
 
 /// A game as it was written, before any notation or rule is applied.
 #[derive(Default)]

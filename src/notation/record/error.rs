@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{MOST_BYTES, MOST_GAMES, MOST_PLIES, Notation};
+use super::Notation;
+use super::limits::{MOST_BYTES, MOST_GAMES, MOST_PLIES};
 use crate::game::{IllegalPly, Ply, Preset, Rules};
 
 /// Why no game of a file can be read.

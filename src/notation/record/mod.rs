@@ -18,6 +18,7 @@ mod decode;
 mod draft;
 mod error;
 mod game;
+mod limits;
 mod names;
 mod notes;
 mod replay;
@@ -25,21 +26,18 @@ mod scan;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod token;
 mod words;
 mod write;
 
 pub use decode::decode;
 pub use error::{Fault, FileError, GameError, Warning};
 pub use game::{Game, GameResult, RecordedPly};
+pub use limits::MOST_BYTES;
 pub use names::{Notation, UnnamedPoint};
 pub use notes::{Mark, Notes};
 
 use crate::game::Rules;
-
-/// The size of the largest file that is read.
-pub const MOST_BYTES: usize = 8 << 20;
-const MOST_GAMES: usize = 50_000;
-const MOST_PLIES: usize = 10_000;
 
 /// Reads every game of `text` under `rules`. A game that is at fault does not spoil the others.
 ///

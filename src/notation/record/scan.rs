@@ -1,24 +1,8 @@
 //! Lines to tokens.
 
-use super::{Fault, GameResult, Mark, tags, words};
+use super::token::Token;
+use super::{Fault, Mark, tags, words};
 use crate::notation::typing::excerpt;
-
-pub(super) enum Token {
-    Tag(String, String),
-    Comment(String),
-    /// `7.`, or `7...`, which resumes a move at Black's ply.
-    MoveNumber {
-        number: u32,
-        resumes: bool,
-    },
-    /// A ply or a part of one, unless the record is at fault.
-    Word(String),
-    Mark(Mark),
-    /// A score, or `*`.
-    Result(Option<GameResult>),
-    Variation,
-    Fault(Fault),
-}
 
 /// The lines of `text`, trimmed, whichever system ended them, and without invisible characters.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = String> {

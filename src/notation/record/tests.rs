@@ -1,3 +1,4 @@
+use super::limits::*;
 use super::*;
 use crate::game::{Player, Position, Preset};
 

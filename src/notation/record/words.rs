@@ -1,6 +1,6 @@
 //! The words of a record outside its tags and comments, and how a title differs from plies.
 
-use super::scan::Token;
+use super::token::Token;
 use super::{GameResult, Notation};
 use crate::notation::typing::tidy;
 
@@ -56,8 +56,12 @@ pub(super) fn split(text: &str, mut emit: impl FnMut(Token)) {
 
 /// Whether a line is prose. A line of plies with a slip in it must not be, or it would be lost.
 pub(super) fn is_title(line: &str) -> bool {
-    let (mut lettered, mut numeric, mut prose, mut others) = (0, 0, 0, 0);
-    let (mut numbered, mut opens_with_ply) = (false, false);
+    let mut lettered = 0;
+    let mut numeric = 0;
+    let mut prose = 0;
+    let mut others = 0;
+    let mut numbered = false;
+    let mut opens_with_ply = false;
     let outside_notes = line.split(['{', ';', '(']).next().unwrap_or(line);
     split(&outside_notes.replace(['!', '?'], " "), |token| match token {
         Token::MoveNumber { .. } => numbered = true,

@@ -46,7 +46,8 @@ impl Game {
     }
 
     fn tag_lines(&self, score: &str, notation: Notation) -> String {
-        let (start, rules) = (self.start(), *self.start().rules());
+        let start = self.start();
+        let rules = *self.start().rules();
         let is_derived = |name: &str| DERIVED.iter().any(|tag| tag.eq_ignore_ascii_case(name));
         let kept = self.tags.iter().filter(|(name, _)| !is_derived(name));
         let mut lines: String = kept.map(|(name, value)| tags::line(name, value)).collect();

@@ -119,21 +119,3 @@ fn a_block_with_a_code_missing_does_not_decode() {
         assert_eq!(with_two_listed(codes), None, "{codes:?}");
     }
 }
-
-#[test]
-fn a_folders_name_gives_back_rules_with_that_name() {
-    for text in [
-        "sotho",
-        "tournament",
-        "lasker",
-        "sotho --cows 5 --all-in-mills none --centre-mills through --flying off",
-        "twelve-men --full-board loss",
-        "tournament --shot-clock 7",
-    ] {
-        let folder = Folder::new("tables".as_ref(), text.parse().unwrap());
-        assert_eq!(Folder::at(folder.path()).unwrap().rules().to_string(), text);
-    }
-    for name in ["notes", "sotho_cows-99_shoot-any", "sotho_cows-12_shoot-any_copy"] {
-        assert!(Folder::at(&std::path::Path::new("tables").join(name)).is_none(), "{name}");
-    }
-}

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::replay;
 use crate::game::{Player, Ply, Point, Position};
 use crate::notation::record::Notation;
-use crate::study::{Analysis, Answer, Finish, player_name};
+use crate::play::{Analysis, Answer, Finish};
+use crate::present::{AnalysisJson, player_name};
 use crate::web::call::{Call, Reply};
 use crate::web::{Refusal, Site};
 
@@ -36,7 +37,7 @@ struct View<'a> {
     /// Why something is unknown, and the command that would make it known.
     advice: Option<String>,
     solve: Option<String>,
-    analysis: &'a Analysis<'a>,
+    analysis: AnalysisJson<'a>,
     pgn: String,
 }
 
@@ -64,7 +65,8 @@ pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
         so_far.pop();
     }
     let position = so_far.end();
-    let (query, analysis) = (&Answer::new(tables, position)?, &Analysis::new(tables, &whole)?);
+    let query = &Answer::new(tables, position)?;
+    let analysis = &Analysis::new(tables, &whole)?;
     Reply::of(&View {
         at: so_far.plies().len(),
         turn: player_name(position.turn()),
@@ -76,9 +78,9 @@ pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
         last: so_far.plies().last().map(|recorded| recorded.ply.into()),
         verdict: query.verdict(),
         finish: Finish::of(&so_far).map(|finish| finish.to_string()),
-        advice: query.gap.as_ref().map(|gap| site.advice(gap)),
-        solve: query.gap.as_ref().and_then(|gap| site.solve_command(gap)),
-        analysis,
+        advice: query.missing.as_ref().map(|missing| site.hint(missing)),
+        solve: query.missing.as_ref().and_then(|missing| site.solve_command(missing)),
+        analysis: analysis.json(),
         pgn: analysis.to_pgn(Notation::Grid).map_err(Refusal::failed)?,
     })
 }

@@ -17,7 +17,7 @@ use super::call::{Call, Reply};
 use super::{Refusal, Site};
 use crate::game::{Position, Setup};
 use crate::notation::{parse_hands, parse_points, parse_turn};
-use crate::study::{self, Answer, Level};
+use crate::play::{self, Answer, Level};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,7 +54,7 @@ pub(super) fn choose(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let game = replay::play(*tables.rules(), &position, &moves)?;
     let level = level.as_deref().map_or(Ok(Level::default()), level_named)?;
     let mut rng = seed.map_or_else(Rng::new, Rng::with_seed);
-    let choice = study::choose(tables, &game, level, &mut rng)?;
+    let choice = play::choose(tables, &game, level, &mut rng)?;
     let choice = choice.ok_or_else(|| Refusal::invalid("the game is over: take a ply back"))?;
     Reply::of(&json!({ "move": choice.ply.to_string(), "guess": choice.is_guess }))
 }

@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::game::Point;
+use crate::play::Level;
 use crate::probe::Tablebase;
-use crate::study::Level;
 use crate::web::call::{Call, Reply};
 use crate::web::{Refusal, Site};
 
@@ -18,7 +18,8 @@ pub(in crate::web) fn rules(site: &Site, _: &Call) -> Result<Reply, Refusal> {
 }
 
 fn rule_set(tables: &Tablebase) -> Value {
-    let (rules, board) = (tables.rules(), tables.rules().board());
+    let rules = tables.rules();
+    let board = tables.rules().board();
     let point = |point: Point| {
         let (x, y) = point.coordinates();
         json!({ "name": point.name(), "x": x, "y": y })

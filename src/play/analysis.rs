@@ -1,0 +1,96 @@
+//! Game analysis: the outcome before and after each ply, and the plies that threw something away.
+
+mod annotate;
+
+use super::finish::positions;
+use crate::game::{Outcome, Player, Ply, Position, Value};
+use crate::index::Stage;
+use crate::notation::record::Game;
+use crate::probe::Tablebase;
+use crate::store::TableError;
+
+/// A game, judged ply by ply.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analysis<'a> {
+    /// The game.
+    pub game: &'a Game,
+    /// A judgement of each ply, in the order of play.
+    pub plies: Vec<JudgedPly>,
+    /// Of the positions whose outcome is unknown, the one that needs the largest solve.
+    /// [`Tablebase::why_unknown`] gives the command for it.
+    pub unknown: Option<Position>,
+}
+
+/// A ply of a game, with the outcome before and after it for the player who made it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JudgedPly {
+    /// The ply.
+    pub ply: Ply,
+    /// The player who made it.
+    pub player: Player,
+    /// The number in PGN, which White's ply and Black's reply share.
+    pub move_number: usize,
+    /// The value before the ply, or `None` if it is unknown.
+    pub before: Option<Value>,
+    /// The outcome after the ply, or `None` if it is unknown.
+    pub after: Option<Outcome>,
+    /// What the ply threw away, if it is known to have made the outcome worse.
+    pub mistake: Option<Mistake>,
+}
+
+/// A ply that made the outcome worse.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The outcome before the ply.
+    pub from: Outcome,
+    /// The outcome after the ply.
+    pub to: Outcome,
+    /// The plies that would have kept the outcome, best first.
+    pub kept_by: Vec<Ply>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Judges every ply of `game`. A missing table is no error: it leaves outcomes unknown.
+    pub fn new(tables: &Tablebase, game: &'a Game) -> Result<Analysis<'a>, TableError> {
+        let positions: Vec<&Position> = positions(game).collect();
+        let values: Vec<_> =
+            positions.iter().map(|at| tables.value(at)).collect::<Result<_, _>>()?;
+        let skipped = usize::from(game.start().turn() == Player::Black);
+        let mut plies = Vec::new();
+        for (at, recorded) in game.plies().iter().enumerate() {
+            let (before, after) = (values[at], values[at + 1].map(|reply| !reply.outcome));
+            let mistake = match before.map(|value| value.outcome).zip(after) {
+                Some((from, to)) if to < from => {
+                    Some(Mistake { from, to, kept_by: keeping(tables, positions[at], from)? })
+                }
+                _ => None,
+            };
+            let player = positions[at].turn();
+            let move_number = (at + skipped) / 2 + 1;
+            plies.push(JudgedPly {
+                ply: recorded.ply,
+                player,
+                move_number,
+                before,
+                after,
+                mistake,
+            });
+        }
+        let unknown = positions.iter().zip(&values).filter(|(_, value)| value.is_none());
+        let furthest = unknown.map(|(at, _)| at).max_by_key(|at| Stage::of(at));
+        Ok(Analysis { game, plies, unknown: furthest.map(|at| **at) })
+    }
+}
+
+fn keeping(
+    tables: &Tablebase,
+    position: &Position,
+    outcome: Outcome,
+) -> Result<Vec<Ply>, TableError> {
+    let mut plies = tables.report(position)?.plies;
+    plies.retain(|ranked| ranked.value.is_some_and(|value| value.outcome == outcome));
+    Ok(plies.iter().map(|ranked| ranked.ply).collect())
+}

@@ -1,0 +1,79 @@
+//! Choosing a ply: from the tables where they answer, and by search where they do not.
+
+mod level;
+mod search;
+mod traps;
+
+use fastrand::Rng;
+
+pub use level::Level;
+pub use search::Searcher;
+
+use super::finish::{Finish, occurrences};
+use crate::game::{Outcome, Ply};
+use crate::notation::record::Game;
+use crate::probe::{RankedPly, Report, Tablebase};
+use crate::store::TableError;
+
+/// A ply to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The ply.
+    pub ply: Ply,
+    /// Whether a missing table left the choice to a search, which can err at any level.
+    pub is_guess: bool,
+}
+
+/// The ply that a player of this `level` makes next in `game`, unless the game is over.
+pub fn choose(
+    tables: &Tablebase,
+    game: &Game,
+    level: Level,
+    rng: &mut Rng,
+) -> Result<Option<Choice>, TableError> {
+    if Finish::of(game).is_some() {
+        return Ok(None);
+    }
+    let position = game.end();
+    let searcher = level.searcher();
+    let report = tables.report(position)?;
+    let proven = proven_plies(&report);
+    let is_guess = proven.is_none();
+    let ply = match proven {
+        _ if rng.f64() < level.lapses() => searcher.choose(position, rng),
+        None => searcher.choose_among(position, plies_but_losses(&report), rng),
+        Some((Outcome::Win, wins)) => searcher.choose_among(position, freshest(game, &wins), rng),
+        Some((outcome, equals)) if level == Level::Perfect => {
+            traps::best(tables, game, outcome, equals, rng)?
+        }
+        Some((_, equals)) => searcher.choose_among(position, equals, rng),
+    };
+    Ok(ply.map(|ply| Choice { ply, is_guess }))
+}
+
+/// The best outcome and the plies to choose from, if no unknown ply could be better.
+fn proven_plies(report: &Report) -> Option<(Outcome, Vec<Ply>)> {
+    let top = report.plies.first()?.value?;
+    let is_proven = top.outcome == Outcome::Win
+        || report.value.is_some_and(|value| value.outcome == top.outcome)
+        || report.plies.iter().all(|ranked| ranked.value.is_some());
+    // Only the shortest wins are sure to make progress. A loser may try anything.
+    let is_equal = |ranked: &&RankedPly| match top.outcome {
+        Outcome::Win => ranked.value == Some(top),
+        outcome => ranked.value.is_some_and(|value| value.outcome == outcome),
+    };
+    let plies = report.plies.iter().filter(is_equal).map(|ranked| ranked.ply);
+    is_proven.then(|| (top.outcome, plies.collect()))
+}
+
+fn plies_but_losses(report: &Report) -> Vec<Ply> {
+    let loses = |ranked: &RankedPly| ranked.value.is_some_and(|it| it.outcome == Outcome::Loss);
+    report.plies.iter().filter(|ranked| !loses(ranked)).map(|ranked| ranked.ply).collect()
+}
+
+/// The plies to the least visited positions. Without depths, only this keeps a winner from circling.
+fn freshest(game: &Game, plies: &[Ply]) -> Vec<Ply> {
+    let visits = |&ply: &Ply| occurrences(game, &game.end().after(ply));
+    let fewest = plies.iter().map(visits).min();
+    plies.iter().copied().filter(|ply| Some(visits(ply)) == fewest).collect()
+}

@@ -1,0 +1,98 @@
+//! A player without tables: alpha-beta search to a fixed depth.
+
+use fastrand::Rng;
+
+use crate::game::{Outcome, Player, Ply, Position};
+
+/// Scores count free neighbouring points. No number of those is worth a cow.
+const COW: i32 = 100;
+const WIN: i32 = 100 * COW;
+const INFINITY: i32 = 2 * WIN;
+
+/// Looks a fixed number of plies ahead, and then counts cows and their freedom to slide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Searcher {
+    /// How far it sees, its own ply included. At 0 it plays at random.
+    pub plies: u8,
+}
+
+impl Searcher {
+    /// One of the plies that score best, unless the game is over.
+    pub fn choose(self, position: &Position, rng: &mut Rng) -> Option<Ply> {
+        self.choose_among(position, position.plies(), rng)
+    }
+
+    pub(super) fn choose_among(
+        self,
+        position: &Position,
+        mut plies: Vec<Ply>,
+        rng: &mut Rng,
+    ) -> Option<Ply> {
+        // The first of equals is kept, so the shuffle breaks ties.
+        rng.shuffle(&mut plies);
+        if self.plies == 0 || plies.len() == 1 {
+            return plies.pop();
+        }
+        let (mut best, mut floor) = (None, -INFINITY);
+        for ply in plies {
+            let score = -score(&position.after(ply), self.plies - 1, -INFINITY, -floor);
+            if score > floor {
+                (best, floor) = (Some(ply), score);
+            }
+        }
+        best
+    }
+}
+
+/// The score for the player to move. One outside the window is only a bound.
+fn score(position: &Position, plies: u8, mut floor: i32, ceiling: i32) -> i32 {
+    match position.ending().map(|ending| ending.outcome()) {
+        Some(Outcome::Draw) => return 0,
+        // The plies to spare make an early loss worse than a late one.
+        Some(_) => return -WIN - i32::from(plies),
+        None if plies == 0 => {
+            return strength(position, position.turn()) - strength(position, !position.turn());
+        }
+        None => {}
+    }
+    let mut choices = position.plies();
+    choices.sort_by_key(|ply| ply.shot.is_none());
+    for ply in choices {
+        floor = floor.max(-score(&position.after(ply), plies - 1, -ceiling, -floor));
+        if floor >= ceiling {
+            break;
+        }
+    }
+    floor
+}
+
+fn strength(position: &Position, player: Player) -> i32 {
+    COW * i32::from(position.cows(player).len() + position.hand(player)) + freedom(position, player)
+}
+
+/// The empty points next to each of `player`'s cows, summed.
+pub(super) fn freedom(position: &Position, player: Player) -> i32 {
+    let geometry = position.rules().geometry();
+    let occupied = position.occupied();
+    let room = |cow| i32::from((geometry.neighbours(cow) - occupied).len());
+    position.cows(player).iter().map(room).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Preset;
+
+    fn choice(plies: u8, position: &str, seed: u64) -> String {
+        let position = Position::parse(Preset::NineMen.into(), position).unwrap();
+        Searcher { plies }.choose(&position, &mut Rng::with_seed(seed)).unwrap().to_string()
+    }
+
+    #[test]
+    fn one_ply_sees_a_shot_and_two_see_a_threat() {
+        for seed in 0..10 {
+            assert!(choice(1, "WW....../B......./....B... w 7,7", seed).starts_with("g7x"));
+            assert_eq!(choice(2, "WW....../B......./........ b 7,8", seed), "g7");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Setting traps: among plies of equal outcome, the one after which an opponent most likely errs.
+//!
+//! The imagined opponent does not search. They pick a ply at random, by its appeal: they like a
+//! shot and room to slide, dislike allowing a shot, and notice a losing ply more surely the
+//! sooner it is punished. The constants were tuned with benches/traps.rs, on seed 2.
+
+use fastrand::Rng;
+
+use super::search::freedom;
+use crate::game::{Outcome, Ply, Position, Value};
+use crate::index::Stage;
+use crate::notation::record::Game;
+use crate::play::finish::occurrences;
+use crate::probe::Tablebase;
+use crate::store::TableError;
+
+/// The factors by which a cow, and an empty point next to one, multiply a ply's appeal.
+const COW_APPEAL: f64 = 1000.0;
+const FREEDOM_APPEAL: f64 = 6.0;
+/// A punishment that is this many plies away goes unnoticed.
+const HORIZON: f64 = 6.0;
+/// What an error one turn later is worth, against one now.
+const PATIENCE: f64 = 0.9;
+/// Roughly the probes that one choice may spend on later turns.
+const PROBES: f64 = 20_000.0;
+/// What a trap is worth after it has been met 0, 1 and 2 times. The third time ends the game.
+const NOVELTY: [f64; 3] = [1.0, 0.25, 0.0];
+
+/// The best trap among `plies`, which all have this `outcome` and come in a report's order.
+pub(super) fn best(
+    tables: &Tablebase,
+    game: &Game,
+    outcome: Outcome,
+    mut plies: Vec<Ply>,
+    rng: &mut Rng,
+) -> Result<Option<Ply>, TableError> {
+    // The first of equals is kept: any draw, but the longest loss.
+    if outcome == Outcome::Draw {
+        rng.shuffle(&mut plies);
+    }
+    // Where play cannot repeat, a probe may itself be a search, too slow to spend on later turns.
+    let is_stored = Stage::of(game.end()).hands().can_repeat(tables.rules());
+    let probes = if is_stored { PROBES / plies.len() as f64 } else { 0.0 };
+    let opponent = Opponent { tables, outcome: !outcome };
+    let (mut best, mut highest) = (None, f64::NEG_INFINITY);
+    for ply in plies {
+        let next = game.end().after(ply);
+        let visits = if outcome == Outcome::Draw { occurrences(game, &next) } else { 0 };
+        // The epsilon keeps a game going even where no trap is in sight.
+        let worth = NOVELTY[visits.min(2)] * (opponent.risk(&next, probes)? + f64::EPSILON);
+        if worth > highest {
+            (best, highest) = (Some(ply), worth);
+        }
+    }
+    Ok(best)
+}
+
+struct Opponent<'a> {
+    tables: &'a Tablebase,
+    /// What they have, and may throw away.
+    outcome: Outcome,
+}
+
+impl Opponent<'_> {
+    /// The chance that they err in `position`, or in the traps that follow a sound ply.
+    fn risk(&self, position: &Position, probes: f64) -> Result<f64, TableError> {
+        let mut errors = 0.0;
+        let mut sound = Vec::new();
+        let mut width = 0.0;
+        for (ply, next) in position.successors() {
+            width += 1.0;
+            match self.tables.value(&next)? {
+                Some(reply) if !reply.outcome < self.outcome => {
+                    errors += appeal(ply, &next) * stealth(reply);
+                }
+                _ => sound.push((appeal(ply, &next), next)),
+            }
+        }
+        let total = errors + sound.iter().map(|(appeal, _)| appeal).sum::<f64>();
+        if total == 0.0 {
+            return Ok(0.0);
+        }
+        let mut risk = errors / total;
+        for (appeal, next) in sound {
+            // A likelier reply gets more of the probes, so a forced line is followed furthest.
+            let chance = appeal / total;
+            risk += PATIENCE * chance * self.next_trap(&next, probes * chance, width)?;
+        }
+        Ok(risk)
+    }
+
+    /// The greatest risk that we can set from `position`, if there are `width` probes for each ply.
+    fn next_trap(&self, position: &Position, probes: f64, width: f64) -> Result<f64, TableError> {
+        let plies = position.plies();
+        let spare = probes / plies.len() as f64 - width;
+        let mut greatest: f64 = 0.0;
+        for ply in plies.into_iter().filter(|_| spare >= 0.0) {
+            let next = position.after(ply);
+            if self.tables.outcome(&next)? == Some(self.outcome) {
+                greatest = greatest.max(self.risk(&next, spare)?);
+            }
+        }
+        Ok(greatest)
+    }
+}
+
+fn appeal(ply: Ply, next: &Position) -> f64 {
+    let allows_shot = next.plies().iter().any(|reply| reply.shot.is_some());
+    let cows = i32::from(ply.shot.is_some()) - i32::from(allows_shot);
+    let room = freedom(next, !next.turn()) - freedom(next, next.turn());
+    COW_APPEAL.powi(cows) * FREEDOM_APPEAL.powi(room)
+}
+
+/// The chance that an error goes unnoticed, given the value that it hands over.
+fn stealth(reply: Value) -> f64 {
+    let depth = reply.plies_to_shot.or(reply.plies_to_end);
+    depth.map_or(1.0, |plies| (f64::from(plies.0) / HORIZON).min(1.0).powi(5))
+}

@@ -1,0 +1,50 @@
+//! An analysis in a few sentences.
+
+use crate::game::{Outcome, Player};
+use crate::play::{Analysis, JudgedPly};
+use crate::present::counted;
+
+impl Analysis<'_> {
+    /// What each player threw away, where the game was lost, and how much could not be judged.
+    pub(crate) fn summary(&self) -> Vec<String> {
+        let is_unjudged = |judged: &&JudgedPly| judged.before.is_none() || judged.after.is_none();
+        let unjudged = self.plies.iter().filter(is_unjudged).count();
+        let all = self.plies.len();
+        let mut sentences = Vec::new();
+        if unjudged < all {
+            sentences.extend(Player::BOTH.map(|player| self.record_of(player, unjudged == 0)));
+        }
+        sentences.extend(self.losing_ply().map(|judged| {
+            format!("{} was lost from {} {} on.", judged.player, judged.label(), judged.ply)
+        }));
+        if unjudged > 0 {
+            let all = counted(all, "ply", "plies");
+            sentences.push(format!("{unjudged} of {all} could not be judged."));
+        }
+        sentences
+    }
+
+    fn record_of(&self, player: Player, is_complete: bool) -> String {
+        let thrown = |outcome| {
+            let own = self.plies.iter().filter(|judged| judged.player == player);
+            own.flat_map(|judged| &judged.mistake).filter(|mistake| mistake.from == outcome).count()
+        };
+        let losses = match [Outcome::Win, Outcome::Draw].map(thrown) {
+            [0, 0] if is_complete => return format!("{player} made no mistake."),
+            [0, 0] => return format!("{player} made no known mistake."),
+            [wins, 0] => counted(wins, "win", "wins"),
+            [0, draws] => counted(draws, "draw", "draws"),
+            [wins, draws] => {
+                format!("{} and {}", counted(wins, "win", "wins"), counted(draws, "draw", "draws"))
+            }
+        };
+        format!("{player} threw away {losses}.")
+    }
+
+    /// The mistake after which its maker is known to have been lost at every ply.
+    fn losing_ply(&self) -> Option<&JudgedPly> {
+        let mut known = self.plies.iter().rev().take_while(|judged| judged.after.is_some());
+        let last_mistake = known.find(|judged| judged.mistake.is_some());
+        last_mistake.filter(|judged| judged.after == Some(Outcome::Loss))
+    }
+}

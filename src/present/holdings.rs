@@ -1,0 +1,113 @@
+//! What a rule set's folder holds, and which solves that amounts to.
+
+use serde::Serialize;
+
+use crate::game::{FEWEST_COWS, Player, Rules};
+use crate::index::Hands;
+use crate::solve::{Depth, Job, Keep, Plan, Range};
+use crate::store::{Content, Folder, OwnFile, Role, TableError};
+
+#[derive(Serialize)]
+pub(crate) struct Holdings {
+    pub rules: String,
+    pub folder: String,
+    pub files: usize,
+    pub bytes: u64,
+    pub contents: Vec<Holding>,
+    /// The other starting hands whose whole game is here, as `--cows` takes them.
+    pub handicaps: Vec<String>,
+    /// What is wrong with each table that does not open.
+    pub faults: Vec<String>,
+}
+
+/// The files of one kind.
+#[derive(Serialize)]
+pub(crate) struct Holding {
+    pub content: &'static str,
+    pub files: usize,
+    pub bytes: u64,
+    /// The flags of the largest range that `solve` would find done.
+    pub complete: Option<String>,
+}
+
+const OUTCOMES: &str = "outcomes";
+const TO_SHOT: &str = "plies_to_shot";
+const TO_END: &str = "plies_to_end";
+const COUNTS: &str = "counts";
+const UNFINISHED: &str = "unfinished";
+
+/// Each kind of file, and the depth that asks for it.
+const KINDS: [(&str, Option<Depth>); 5] = [
+    (OUTCOMES, Some(Depth::None)),
+    (TO_SHOT, Some(Depth::Shot)),
+    (TO_END, Some(Depth::End)),
+    (COUNTS, None),
+    (UNFINISHED, None),
+];
+
+fn kind_of(file: &OwnFile) -> &'static str {
+    let Role::Table(table) = file.role else { return UNFINISHED };
+    match table.content {
+        Content::Outcomes => OUTCOMES,
+        Content::PliesToShot => TO_SHOT,
+        Content::PliesToEnd => TO_END,
+        Content::Counts | Content::EndCounts => COUNTS,
+        Content::Scratch | Content::EndScratch => UNFINISHED,
+    }
+}
+
+impl Holdings {
+    /// It reads each table's header, and none of its blocks.
+    pub fn of(folder: &Folder) -> Result<Holdings, TableError> {
+        let files = folder.files()?;
+        let holding = |(content, depth): (&'static str, Option<Depth>)| {
+            let sizes = || files.iter().filter(|it| kind_of(it) == content).map(|it| it.bytes);
+            let range = || largest_range(folder, depth?).map(|range| range.to_string());
+            let files = sizes().count();
+            let bytes = sizes().sum();
+            (files > 0).then(|| Holding { content, files, bytes, complete: range() })
+        };
+        let fault = |file: &OwnFile| match file.role {
+            Role::Table(table) => folder.open(table).err().map(|fault| fault.to_string()),
+            _ => None,
+        };
+        Ok(Holdings {
+            rules: folder.rules().to_string(),
+            folder: folder.path().display().to_string(),
+            files: files.len(),
+            bytes: files.iter().map(|file| file.bytes).sum(),
+            contents: KINDS.into_iter().filter_map(holding).collect(),
+            handicaps: handicaps(folder),
+            faults: files.iter().filter_map(fault).collect(),
+        })
+    }
+}
+
+fn is_done(folder: &Folder, range: Range, depth: Depth) -> bool {
+    Plan::new(folder, Job { range, depth }).is_ok_and(|plan| plan.remaining().next().is_none())
+}
+
+fn largest_range(folder: &Folder, depth: Depth) -> Option<Range> {
+    let endgames = Hands::EMPTY.stages(folder.rules()).map(|stage| Range::UpTo(stage.cows));
+    let whole = [Keep::Opening, Keep::Some, Keep::All].map(Range::All);
+    let rising = endgames.chain([Range::Moving]).chain(whole);
+    rising.take_while(|&range| is_done(folder, range, depth)).last()
+}
+
+fn handicaps(folder: &Folder) -> Vec<String> {
+    let rules = folder.rules();
+    let most = rules.cows(Player::White).max(rules.cows(Player::Black));
+    let is_solved = |&cows: &[u8; 2]| {
+        let mut options = *rules.options();
+        options.cows = cows;
+        Rules::new(rules.preset(), options).is_ok_and(|handicap| {
+            let folder = Folder::new(folder.database(), handicap);
+            let start = Content::Outcomes.of(Hands::at_start(&handicap).with_cows(0));
+            folder.path_of(start).exists()
+                && is_done(&folder, Range::All(Keep::Opening), Depth::None)
+        })
+    };
+    let hands = (FEWEST_COWS..most).flat_map(|fewer| [[fewer, most], [most, fewer]]);
+    let others = hands.filter(|&cows| cows != rules.options().cows);
+    others.filter(is_solved).map(|[white, black]| format!("{white},{black}")).collect()
+}

@@ -1,0 +1,95 @@
+//! Wording that the terminal and the page share.
+
+use crate::game::{Outcome, Player, Plies, Value};
+use crate::index::Stage;
+use crate::play::{Answer, Finish, JudgedPly};
+use crate::store::hint;
+use crate::survey::{Key, Until};
+
+impl Answer {
+    /// The position's value in one sentence.
+    pub fn verdict(&self) -> String {
+        let mover = self.position.turn();
+        if let Some(ending) = self.position.ending() {
+            return Finish::Rules(ending, mover).to_string();
+        }
+        let Some(value) = self.report.value else {
+            return format!("{mover} to move: the outcome is unknown.");
+        };
+        if let Some((late, Plies(left))) = self.report.too_late.zip(self.position.clock_left()) {
+            let winner = if late.outcome == Outcome::Win { mover } else { !mover };
+            let needed = late.plies_to_shot.map_or(0, |Plies(plies)| plies);
+            return format!(
+                "{mover} to move draws: {winner}'s win comes too late. It needs {} to the next shot or block, and the shot clock leaves {left}.",
+                counted(needed.into(), "ply", "plies")
+            );
+        }
+        let result = match value.outcome {
+            Outcome::Win => "wins",
+            Outcome::Draw => "draws",
+            Outcome::Loss => "loses",
+        };
+        let depth = |plies: Option<Plies>, until: &str| match plies {
+            None => String::new(),
+            Some(Plies(plies)) => format!(", {} to {until}", counted(plies.into(), "ply", "plies")),
+        };
+        let until = Until::Shot.words(self.position.rules()).to_owned() + " or block";
+        let to_shot = depth(value.plies_to_shot, &until);
+        format!("{mover} to move {result}{to_shot}{}.", depth(value.plies_to_end, "the end"))
+    }
+
+    /// A warning for where play can repeat and no depth shows the way forward.
+    pub fn note(&self) -> Option<String> {
+        let lacks_depth = |value: Value| {
+            value.outcome != Outcome::Draw && value.plies_to_shot.or(value.plies_to_end).is_none()
+        };
+        let stage = Stage::of(&self.position);
+        let can_repeat = stage.hands().can_repeat(self.position.rules());
+        (can_repeat && self.report.value.is_some_and(lacks_depth))
+            .then(|| hint::depth_missing(stage))
+    }
+}
+
+/// A player as flags and JSON name them.
+pub(crate) const fn player_name(player: Player) -> &'static str {
+    match player {
+        Player::White => "white",
+        Player::Black => "black",
+    }
+}
+
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// An outcome that may be unknown, in a word.
+pub(crate) fn outcome_name(outcome: Option<Outcome>) -> &'static str {
+    outcome.map_or("unknown", Outcome::name)
+}
+
+impl JudgedPly {
+    /// `7.` for White and `7...` for Black.
+    pub(crate) fn label(&self) -> String {
+        let dots = if self.player == Player::White { "." } else { "..." };
+        format!("{}{dots}", self.move_number)
+    }
+
+    pub(crate) fn outcome_before(&self) -> Option<Outcome> {
+        self.before.map(|value| value.outcome)
+    }
+}
+
+/// The cells under "cows" and "in hand".
+pub(crate) fn key_cells(Key { mover, opponent, mover_hand, opponent_hand }: Key) -> [String; 2] {
+    let hands = (mover_hand + opponent_hand > 0).then(|| format!("{mover_hand},{opponent_hand}"));
+    [format!("{mover} v {opponent}"), hands.unwrap_or_default()]
+}
+
+/// Rounding must not hide the few exceptions, which are what a reader looks for.
+pub(crate) fn share(count: u64, all: u64) -> String {
+    match 100.0 * count as f64 / all as f64 {
+        percent if percent < 0.01 && count > 0 => "<0.01%".to_owned(),
+        percent if percent > 99.99 && count < all => ">99.99%".to_owned(),
+        percent => format!("{percent:.2}%"),
+    }
+}

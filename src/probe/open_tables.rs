@@ -1,0 +1,92 @@
+//! The tables of one rule set, opened when first needed. The book stands in for a missing file.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::game::{MOST_COWS, Point, Rules};
+use crate::store::{Content, Folder, Table, TableError, TableId};
+
+/// A solve may add a table at any time, but a search must not ask the disk at every position.
+/// No solve is as quick as this, so a probe that follows one sees its tables.
+const RETRY_MILLIS: u64 = 2;
+
+const HANDS: usize = MOST_COWS as usize + 1;
+const LAYERS: usize = Point::COUNT + 1;
+
+#[derive(Default)]
+struct Entry {
+    table: OnceLock<Box<Table>>,
+    /// The table counts as missing until this many milliseconds after `OpenTables::created`.
+    missing_until: AtomicU64,
+}
+
+pub(super) struct OpenTables {
+    folder: Folder,
+    has_files: bool,
+    entries: Box<[OnceLock<Box<[Entry]>>]>,
+    created: Instant,
+}
+
+impl OpenTables {
+    pub fn new(folder: Folder) -> OpenTables {
+        OpenTables {
+            folder,
+            has_files: true,
+            entries: (0..HANDS * HANDS).map(|_| OnceLock::new()).collect(),
+            created: Instant::now(),
+        }
+    }
+
+    pub fn without_files(rules: Rules) -> OpenTables {
+        OpenTables { has_files: false, ..OpenTables::new(Folder::new(Path::new(""), rules)) }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.has_files
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    #[inline]
+    pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
+        let hands = usize::from(id.stage.mover_hand) * HANDS + usize::from(id.stage.opponent_hand);
+        let entries = self.entries[hands]
+            .get_or_init(|| (0..LAYERS * Content::KINDS).map(|_| Entry::default()).collect());
+        let entry = &entries[id.content as usize * LAYERS + usize::from(id.stage.cows)];
+        match entry.table.get() {
+            Some(table) => Ok(Some(table)),
+            None => self.open(entry, id),
+        }
+    }
+
+    /// Reads from `table`, or from the file that has since replaced it. That one may be the
+    /// cure of a fault, or be shorter than the memory map, which would end the process.
+    pub fn read<T>(
+        &self,
+        table: &Table,
+        id: TableId,
+        read: impl FnOnce(&Table) -> Result<T, TableError>,
+    ) -> Result<T, TableError> {
+        let fresh = if table.is_stale() { self.folder.open(id)? } else { None };
+        read(fresh.as_ref().unwrap_or(table))
+    }
+
+    #[cold]
+    fn open<'a>(&self, entry: &'a Entry, id: TableId) -> Result<Option<&'a Table>, TableError> {
+        let now = self.created.elapsed().as_millis() as u64;
+        if now < entry.missing_until.load(Relaxed) {
+            return Ok(None);
+        }
+        let in_book = || self.folder.open_in_book(id).transpose();
+        let on_disk = self.has_files.then(|| self.folder.open(id).transpose()).flatten();
+        let Some(table) = on_disk.or_else(in_book).transpose()? else {
+            entry.missing_until.store(now + RETRY_MILLIS, Relaxed);
+            return Ok(None);
+        };
+        Ok(Some(entry.table.get_or_init(|| Box::new(table))))
+    }
+}

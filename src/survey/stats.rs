@@ -1,0 +1,114 @@
+//! The counts that each table carries, one tally for each material.
+
+use serde::Serialize;
+
+use super::burnside::{Classes, counts_up_to_symmetry};
+use super::{Key, counts_of, stored};
+use crate::game::{Outcome, Rules};
+use crate::index::Stage;
+use crate::store::{Content, Count, Folder, TableError};
+
+/// In the order in which they are shown.
+pub(crate) const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Loss];
+
+/// The raw positions of one material and pair of hands. The fields are the columns of `stats`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Tally {
+    pub mover: u8,
+    pub opponent: u8,
+    pub mover_hand: u8,
+    pub opponent_hand: u8,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub longest_win_to_shot: Option<usize>,
+    pub longest_loss_to_shot: Option<usize>,
+    pub longest_win_to_end: Option<usize>,
+    pub longest_loss_to_end: Option<usize>,
+    pub positions_up_to_symmetry: u64,
+    /// These three take a pass over the table: see [`count_up_to_symmetry`].
+    pub wins_up_to_symmetry: Option<u64>,
+    pub draws_up_to_symmetry: Option<u64>,
+    pub losses_up_to_symmetry: Option<u64>,
+}
+
+/// A tally for every solved material, in the order of solving.
+pub(crate) fn tallies(folder: &Folder) -> Result<Vec<Tally>, TableError> {
+    let mut tallies = Vec::new();
+    let classes = Classes::new(folder.rules());
+    for stage in folder.stages() {
+        let [counted, to_end] =
+            [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(folder, it, stage.hands()));
+        let Some(outcomes) = folder.open(counted.of(stage))? else { continue };
+        let depths = [folder.open(Content::PliesToShot.of(stage))?, folder.open(to_end.of(stage))?];
+        for (at, count) in outcomes.description().counts.iter().enumerate() {
+            if stage.deals(folder.rules(), count.material()) {
+                let depths =
+                    depths.each_ref().map(|table| table.as_ref()?.description().counts.get(at));
+                tallies.push(Tally::new(folder.rules(), &classes, stage, count, depths));
+            }
+        }
+    }
+    Ok(tallies)
+}
+
+/// Fills in the outcomes up to symmetry, for the tallies whose table is stored.
+pub(crate) fn count_up_to_symmetry(
+    folder: &Folder,
+    tallies: &mut [Tally],
+) -> Result<(), TableError> {
+    for tallies in tallies.chunk_by_mut(|a, b| a.key().stage() == b.key().stage()) {
+        let id = Content::Outcomes.of(tallies[0].key().stage());
+        let Some(table) = stored(folder, id)? else { continue };
+        for Count { mover, wins, losses, .. } in counts_up_to_symmetry(&table)? {
+            if let Some(tally) = tallies.iter_mut().find(|tally| tally.mover == mover) {
+                tally.wins_up_to_symmetry = Some(wins);
+                tally.draws_up_to_symmetry =
+                    tally.positions_up_to_symmetry.checked_sub(wins + losses);
+                tally.losses_up_to_symmetry = Some(losses);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Tally {
+    fn new(
+        rules: &Rules,
+        classes: &Classes,
+        stage: Stage,
+        count: &Count,
+        [to_shot, to_end]: [Option<&Count>; 2],
+    ) -> Tally {
+        Tally {
+            mover: count.mover,
+            opponent: count.opponent,
+            mover_hand: stage.mover_hand,
+            opponent_hand: stage.opponent_hand,
+            wins: count.wins,
+            draws: count.with_outcome(Outcome::Draw, rules),
+            losses: count.losses,
+            longest_win_to_shot: to_shot.and_then(|depths| depths.longest(Outcome::Win)),
+            longest_loss_to_shot: to_shot.and_then(|depths| depths.longest(Outcome::Loss)),
+            longest_win_to_end: to_end.and_then(|depths| depths.longest(Outcome::Win)),
+            longest_loss_to_end: to_end.and_then(|depths| depths.longest(Outcome::Loss)),
+            positions_up_to_symmetry: classes.of(count.material()),
+            wins_up_to_symmetry: None,
+            draws_up_to_symmetry: None,
+            losses_up_to_symmetry: None,
+        }
+    }
+
+    pub fn key(&self) -> Key {
+        let Tally { mover, opponent, mover_hand, opponent_hand, .. } = *self;
+        Key { mover, opponent, mover_hand, opponent_hand }
+    }
+
+    pub fn with_outcome(&self, outcome: Outcome) -> u64 {
+        [self.losses, self.draws, self.wins][outcome as usize]
+    }
+
+    pub fn positions(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+}

@@ -1,0 +1,119 @@
+//! The tables that a scan reads, and what to say of one that is not stored.
+
+use std::path::Path;
+
+use crate::game::Rules;
+use crate::index::Hands;
+use crate::store::{
+    Content, Folder, Measure, Table, TableError, TableId, Unsolvable, hint, unsolvable,
+    unsolvable_to_the_end,
+};
+
+/// One of the two depths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Until {
+    Shot,
+    End,
+}
+
+impl Until {
+    pub const BOTH: [Until; 2] = [Until::Shot, Until::End];
+
+    /// As `solve --depth` names it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Until::Shot => "shot",
+            Until::End => "end",
+        }
+    }
+
+    /// What follows "plies to".
+    pub fn words(self, rules: &Rules) -> &'static str {
+        match self {
+            Until::Shot if rules.options().early_moves => "the next shot or placement",
+            Until::Shot => "the next shot",
+            Until::End => "the end",
+        }
+    }
+
+    pub const fn content(self) -> Content {
+        match self {
+            Until::Shot => Content::PliesToShot,
+            Until::End => Content::PliesToEnd,
+        }
+    }
+}
+
+/// The files that hold the counts of `content`. A placing ply leaves them behind, kept or not, but
+/// a copy of a folder may have the tables alone.
+pub(crate) fn counts_of(folder: &Folder, content: Content, hands: Hands) -> Content {
+    let counts = match content {
+        Content::Outcomes if !hands.are_empty() => Content::Counts,
+        Content::PliesToEnd if !hands.are_empty() => Content::EndCounts,
+        _ => return content,
+    };
+    let has = |it: Content| {
+        hands.stages(folder.rules()).any(|stage| folder.path_of(it.of(stage)).exists())
+    };
+    if !has(counts) && has(content) { content } else { counts }
+}
+
+/// The folder's table, or else the opening book's.
+pub(crate) fn stored(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
+    folder.open(id)?.map_or_else(|| folder.open_in_book(id), |table| Ok(Some(table)))
+}
+
+/// A table that was there a moment ago.
+pub(super) fn reopened(folder: &Folder, id: TableId) -> Result<Table, TableError> {
+    let path = folder.path_of(id);
+    stored(folder, id)?
+        .ok_or_else(|| TableError::io("read", &path)(std::io::ErrorKind::NotFound.into()))
+}
+
+/// The cause and the cure of a table's absence. `db` is the `--db` that was typed.
+pub(crate) fn why_not_stored(
+    folder: &Folder,
+    id: TableId,
+    db: Option<&Path>,
+) -> Result<String, TableError> {
+    let hands = id.stage.hands();
+    if let Some(Unsolvable { cause, cure }) = unsolvable(folder.rules(), hands) {
+        return Ok(hint::cannot_be_solved(cause, cure));
+    }
+    if Measure::End.contents().contains(&id.content)
+        && let Some(Unsolvable { cause, .. }) = unsolvable_to_the_end(folder.rules())
+    {
+        return Ok(hint::no_depth_to_end(cause));
+    }
+    let command = hint::keep_command(folder.rules(), id, db);
+    // A ply that was solved and dropped leaves its counts behind. `plies_to_shot` has none.
+    let was_dropped = id.may_be_dropped()
+        && id.content != Content::PliesToShot
+        && folder.open(counts_of(folder, id.content, hands).of(id.stage))?.is_some();
+    if !was_dropped {
+        return Ok(hint::table_missing(&command));
+    }
+    // Early moves bring many pairs of hands. Only those that play can link with these are near.
+    let mut all = Hands::all(folder.rules());
+    all.retain(|&other| other.lead_to(hands) || hands.lead_to(other));
+    let is_other = |other: &&Hands| **other != hands;
+    let nearest = [
+        first_kept(folder, id.content, all.iter().skip_while(is_other).skip(1))?,
+        first_kept(folder, id.content, all.iter().rev().skip_while(is_other).skip(1))?,
+    ];
+    let nearest: Vec<Hands> = nearest.into_iter().flatten().collect();
+    Ok(hint::ply_not_kept(hands, &nearest, &command))
+}
+
+fn first_kept<'a>(
+    folder: &Folder,
+    content: Content,
+    plies: impl Iterator<Item = &'a Hands>,
+) -> Result<Option<Hands>, TableError> {
+    for stage in plies.filter_map(|hands| hands.stages(folder.rules()).next()) {
+        if stored(folder, content.of(stage))?.is_some() {
+            return Ok(Some(stage.hands()));
+        }
+    }
+    Ok(None)
+}

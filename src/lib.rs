@@ -33,6 +33,10 @@ pub mod play;
 mod present;
 mod probe;
 #[cfg(feature = "solve")]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "only the command runs single steps")
+)]
 pub mod solve;
 mod store;
 #[cfg(feature = "cli")]

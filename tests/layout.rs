@@ -192,8 +192,8 @@ fn tokens(mut source: &str) -> Vec<&str> {
     while let Some(first) = source.chars().next() {
         let skipped = if source.starts_with("//") {
             source.find('\n').unwrap_or(source.len())
-        } else if source.starts_with("r#\"") {
-            3 + source[3..].find("\"#").unwrap() + 2
+        } else if let Some(raw) = source.strip_prefix("r#\"") {
+            source.len() - raw.split_once("\"#").unwrap().1.len()
         } else if source.starts_with("'\"'") || source.starts_with("'\\\"") {
             3
         } else if first == '"' {

@@ -86,7 +86,8 @@ pub fn solve(
     })
 }
 
-/// Hands on each report and looks for signals, until the solver is gone or Python raises.
+/// Passes on each progress report and checks for signals, until the solver is gone or Python
+/// raises.
 fn relay(
     py: Python<'_>,
     mut reports: Receiver<library::Progress>,

@@ -50,7 +50,7 @@ impl Tablebase {
     ) -> PyResult<Tablebase> {
         let rules = rules_of(rules)?;
         let folder = folder.map(|typed| folder_of(py, typed)).transpose()?;
-        // The book would answer in its place, and hide the slip.
+        // Without this check the book would answer instead, and hide a mistyped folder.
         if let Some(missing) = folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(errors::MissingTableError::new_err(format!(
                 "there is no folder {}: give one that solve has made, or none for the opening book",

@@ -16,7 +16,7 @@ pub(super) struct Completions {
 
 impl Completions {
     pub fn run(self, mut command_line: Command, out: &mut impl Write) -> anyhow::Result<Exit> {
-        // Through a buffer, because the generator panics when a pipe closes.
+        // The script goes through a buffer, because the generator panics when a pipe closes.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command_line, "morabaraba", &mut script);
         out.write_all(&script)?;

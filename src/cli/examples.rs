@@ -3,7 +3,7 @@
 /// What it does, and the command line after `morabaraba`.
 type Example = (&'static str, &'static str);
 
-/// Each command's first is shown in the program's own help too, if it is among these.
+/// The commands whose first example is also shown in the program's own help.
 const FIRST_STEPS: [&str; 3] = ["solve", "query", "play"];
 
 #[rustfmt::skip]

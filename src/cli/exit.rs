@@ -1,4 +1,4 @@
-//! Exit codes, and which error earns which.
+//! Exit codes, and the code for each kind of error.
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Write};
@@ -35,12 +35,12 @@ pub(super) struct InvalidInput(pub String);
 pub(super) struct MissingTable(pub String);
 
 impl Exit {
-    /// Tells the user of `error`, unless it only means that the reader has seen enough.
+    /// Tells the user of `error`, unless it only means that the reader closed the pipe.
     pub fn report(error: &anyhow::Error) -> Exit {
         if error.chain().any(is_closed_pipe) {
             return Exit::Done;
         }
-        // With standard error gone too, the exit code is all that is left to say it with.
+        // If standard error is closed too, only the exit code can report the error.
         let _ = writeln!(io::stderr(), "error: {error:#}");
         Exit::of(error)
     }

@@ -13,7 +13,7 @@ use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::store::Folder;
 use crate::survey::{Filter, OUTCOMES, Search, Span, Until};
 
-/// A sample's ranks are held in memory.
+/// The largest sample. It is limited because the ranks of all its positions are held in memory.
 const LARGEST_SAMPLE: u64 = 10_000_000;
 
 #[derive(Args, Debug)]
@@ -112,7 +112,7 @@ impl Find {
         Ok(Filter { outcome: self.outcome, depths, zugzwang: self.zugzwang })
     }
 
-    /// Prints the matches, and says how many they were.
+    /// Prints the matches, and returns their number.
     fn list(&self, search: &Search, out: &mut impl Write) -> anyhow::Result<u64> {
         let mut out = BufWriter::new(out);
         if self.format == Format::Csv {

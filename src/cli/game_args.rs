@@ -28,13 +28,13 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    /// The preset, with every flag that was given laid over it.
+    /// The preset, overridden by every flag that was given.
     pub fn rules(&self) -> Result<Rules, RulesError> {
         let preset = self.rules.unwrap_or_default();
         Rules::new(preset, self.options.applied_to(preset.options()))
     }
 
-    /// The same, unless nothing that was typed chooses any.
+    /// The rules, or `None` if the command line does not choose any.
     pub fn chosen_rules(&self) -> Result<Option<Rules>, RulesError> {
         let rules = self.rules()?;
         Ok((self.rules.is_some() || rules != Rules::default()).then_some(rules))
@@ -63,7 +63,8 @@ impl GameArgs {
     }
 }
 
-/// The easy slip after copying one rule set.
+/// Refuses a `--db` that names one rule set's folder instead of its parent, which is an easy
+/// mistake after copying that folder.
 fn refuse_a_rule_sets_own_folder(db: &Path) -> Result<(), InvalidInput> {
     let has_files = |folder: &Folder| folder.files().is_ok_and(|files| !files.is_empty());
     let own = db.canonicalize().ok().and_then(|path| Folder::at(&path)).filter(has_files);

@@ -15,7 +15,7 @@ use crate::present::{Column, aligned};
 
 /// Bounds the recursion where forced plies keep the count small.
 const DEEPEST: i64 = 64;
-/// Hours of counting.
+/// The largest count that is attempted. It takes hours.
 const MOST_SEQUENCES: f64 = 1e12;
 
 #[derive(Args, Debug)]

@@ -40,7 +40,7 @@ struct Summary {
     kernel: &'static str,
     threads: usize,
     seconds: f64,
-    /// With a machine like this one for every step.
+    /// The time if every step had a machine like this one to itself.
     critical_path_seconds: f64,
     memory_bytes: u64,
     disk_bytes: u64,

@@ -31,7 +31,8 @@ impl Remove {
             return Err(InvalidInput(cure).into());
         }
         let named = Folder::new(&db, self.game.rules()?);
-        // Under the name of its simplest rules, since other rule sets may share the folder.
+        // The folder is shown under the name of its simplest rules, since other rule sets may share
+        // it.
         let folder = Folder::at(named.path()).unwrap_or_else(|| named.clone());
         if !folder.path().exists() {
             let rules = named.rules();

@@ -35,7 +35,7 @@ impl ScopeArgs {
         self.mover.or(self.opponent).is_none() && self.up_to.is_none() && self.hands.is_none()
     }
 
-    /// The hands chosen. Where only the other order can occur, they are taken in that.
+    /// The hands that `--hands` chooses. They are swapped if only the other order can occur.
     pub fn hands(&self, rule_sets: &[Rules]) -> Result<Hands, InvalidInput> {
         let [mover, opponent] = self.hands.unwrap_or_default();
         let typed = Hands { mover, opponent };
@@ -70,7 +70,7 @@ impl ScopeArgs {
         }
     }
 
-    /// The materials chosen, whose `contents` are then in each of `folders`.
+    /// The materials that the flags choose. Fails unless each of `folders` has their `contents`.
     ///
     /// Flags that name no largest endgame choose those that are solved, with a note on the rest.
     pub fn parts(
@@ -82,7 +82,7 @@ impl ScopeArgs {
         let rule_sets: Vec<Rules> = folders.iter().map(|folder| *folder.rules()).collect();
         let scope = self.scope(&rule_sets)?;
         let mut parts = scope.parts(&rule_sets);
-        let mut gaps = vec![];
+        let mut hints = vec![];
         for folder in folders {
             let mut missing = Vec::new();
             for id in parts.iter().flat_map(|part| contents.iter().map(|it| it.of(part.stage))) {
@@ -90,16 +90,19 @@ impl ScopeArgs {
                     missing.push(id);
                 }
             }
-            // The cure of the largest table that is asked for makes the smaller ones too.
+            // The command that makes the largest table that is asked for makes the smaller ones
+            // too.
             let first = missing.first().map(|id| id.stage);
             let asked = missing.iter().filter(|id| !scope.is_open() || Some(id.stage) == first);
             if let Some((first, &id)) = first.zip(asked.max()) {
-                gaps.push((first, why_not_stored(folder, id, db)?));
+                hints.push((first, why_not_stored(folder, id, db)?));
             }
         }
-        let Some(first_missing) = gaps.iter().map(|gap| gap.0).min() else { return Ok(parts) };
-        gaps.retain(|gap| !scope.is_open() || gap.0 == first_missing);
-        let mut advice: Vec<String> = gaps.into_iter().map(|gap| gap.1).collect();
+        let Some(first_missing) = hints.iter().map(|&(stage, _)| stage).min() else {
+            return Ok(parts);
+        };
+        hints.retain(|&(stage, _)| !scope.is_open() || stage == first_missing);
+        let mut advice: Vec<String> = hints.into_iter().map(|(_, hint)| hint).collect();
         advice.dedup();
         let advice = advice.join("\nAlso, ");
         parts.retain(|part| part.stage < first_missing);

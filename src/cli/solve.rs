@@ -63,7 +63,7 @@ impl Solve {
         Ok(Exit::Done)
     }
 
-    /// For a whole game: its value.
+    /// Prints the value of the game, after a solve of all of it.
     fn show_start(&self, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
         let rules = folder.rules();
         let tables = Tablebase::new(folder.database(), *rules);
@@ -77,7 +77,7 @@ impl Solve {
         Ok(writeln!(out, "  {}", self.query_command(rules, "start"))?)
     }
 
-    /// For a first run: the counts, and a query to try.
+    /// Prints the counts and a query to try, after a first solve.
     fn show_findings(&self, folder: &Folder, out: &mut impl Write) -> anyhow::Result<()> {
         let rules = folder.rules();
         let mut tallies = tallies(folder)?;

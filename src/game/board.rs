@@ -69,7 +69,7 @@ impl Board {
 pub(crate) struct Geometry {
     pub points: PointSet,
     pub mills: Vec<PointSet>,
-    /// The identity comes first.
+    /// The board's symmetries, with the identity first.
     pub symmetries: Vec<Symmetry>,
     neighbours: [PointSet; Point::COUNT],
     /// For each mill through a point, its two other points.
@@ -111,7 +111,7 @@ impl Geometry {
         self.partners[point.index()].iter().any(|&pair| cows.includes(pair))
     }
 
-    /// Those of `cows` that stand in a mill.
+    /// The members of `cows` that stand in a mill.
     pub fn in_mills(&self, cows: PointSet) -> PointSet {
         let closed = self.mills.iter().filter(|&&mill| cows.includes(mill));
         closed.fold(PointSet::EMPTY, |all, &mill| all | mill)

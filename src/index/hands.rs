@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::game::{FEWEST_COWS, Rules};
+#[cfg(feature = "solve")]
+use crate::game::FEWEST_COWS;
+use crate::game::Rules;
 
 /// The cows in hand, of the player to move and of the opponent. It displays in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,15 +14,47 @@ pub(crate) struct Hands {
 }
 
 impl Hands {
+    pub const fn total(self) -> u8 {
+        self.mover + self.opponent
+    }
+
+    pub const fn are_empty(self) -> bool {
+        self.total() == 0
+    }
+
+    /// The same hands with the other player to move.
+    pub const fn turned(self) -> Hands {
+        Hands { mover: self.opponent, opponent: self.mover }
+    }
+
+    /// The hands one ply later, if the mover places whenever possible.
+    pub const fn next(self) -> Hands {
+        Hands { mover: self.opponent, opponent: self.mover.saturating_sub(1) }
+    }
+
+    /// Whether the mover may slide or fly.
+    pub fn may_move(self, rules: &Rules) -> bool {
+        self.mover == 0 || rules.options().early_moves
+    }
+
+    /// Whether both players may slide or fly, so that play can come back to a position.
+    pub fn can_repeat(self, rules: &Rules) -> bool {
+        self.may_move(rules) && self.turned().may_move(rules)
+    }
+}
+
+#[cfg(feature = "solve")]
+impl Hands {
     pub const EMPTY: Hands = Hands { mover: 0, opponent: 0 };
 
-    /// White is to move.
+    /// The hands on the empty board, where White is to move.
     pub fn at_start(rules: &Rules) -> Hands {
         let [mover, opponent] = rules.options().cows;
         Hands { mover, opponent }
     }
 
-    /// Those of every valid position, from the end of the game back to its start.
+    /// Every pair of hands that a valid position can have, from the end of the game back to its
+    /// start.
     pub fn all(rules: &Rules) -> Vec<Hands> {
         let start = Hands::at_start(rules);
         if !rules.options().early_moves {
@@ -34,25 +68,7 @@ impl Hands {
         all.filter(|&hands| start.lead_to(hands)).collect()
     }
 
-    pub const fn total(self) -> u8 {
-        self.mover + self.opponent
-    }
-
-    pub const fn are_empty(self) -> bool {
-        self.total() == 0
-    }
-
-    /// As the opponent sees them.
-    pub const fn turned(self) -> Hands {
-        Hands { mover: self.opponent, opponent: self.mover }
-    }
-
-    /// One ply later, if the mover places whenever possible.
-    pub const fn next(self) -> Hands {
-        Hands { mover: self.opponent, opponent: self.mover.saturating_sub(1) }
-    }
-
-    /// How many such plies empty both hands.
+    /// The plies until both hands are empty, if each player places whenever possible.
     pub fn plies_to_empty(self) -> u8 {
         (2 * self.mover).saturating_sub(1).max(2 * self.opponent)
     }
@@ -66,17 +82,7 @@ impl Hands {
         part.mover <= self.mover && part.opponent <= self.opponent
     }
 
-    /// Whether the mover may slide or fly.
-    pub fn may_move(self, rules: &Rules) -> bool {
-        self.mover == 0 || rules.options().early_moves
-    }
-
-    /// Whether both players may, so that play can come back to a position.
-    pub fn can_repeat(self, rules: &Rules) -> bool {
-        self.may_move(rules) && self.turned().may_move(rules)
-    }
-
-    /// With how many cows on the board the mover flies.
+    /// The number of the mover's cows on the board at which the mover flies, if there is one.
     pub fn flyers(self, rules: &Rules) -> Option<u8> {
         (rules.options().flying && self.mover < FEWEST_COWS).then(|| FEWEST_COWS - self.mover)
     }

@@ -2,8 +2,10 @@
 
 use std::sync::OnceLock;
 
+#[cfg(feature = "cli")]
+use super::deposit;
 use super::rows::Classes;
-use super::{SlotMap, Slots, SymmetryId, deposit, extract};
+use super::{SlotMap, Slots, SymmetryId, extract};
 use crate::game::{Board, Point, PointSet};
 
 /// Rows are padded to 2⁹ bits, so that each fills the widest vector.
@@ -11,11 +13,12 @@ pub(crate) const ROW_SHIFT_FLOOR: u8 = 9;
 
 /// The positions with one number of cows on the board. Rows are in rising order of their slots.
 pub(crate) struct Layer {
+    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "only the solver asks"))]
     board: Board,
     cows: u8,
     map: &'static SlotMap,
     classes: &'static Classes,
-    /// The first row of each class of tops, and last the number of rows.
+    /// The first row of each class of tops (see `rows`), followed by the number of rows.
     first_rows: Vec<u32>,
 }
 
@@ -23,9 +26,9 @@ pub(crate) struct Layer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Located {
     pub row: usize,
-    /// Takes the set to the row's own slots.
+    /// The symmetry that maps the set to the row's own slots.
     pub symmetry: SymmetryId,
-    /// How many symmetries keep the row. Above 1, it holds a position more than once.
+    /// How many symmetries map the row to itself. Above 1, the row holds a position more than once.
     pub self_symmetries: u8,
 }
 
@@ -44,19 +47,6 @@ impl Layer {
         })
     }
 
-    /// The layer that a shot or a lifted cow leads to.
-    pub fn below(&self) -> &'static Layer {
-        Layer::of(self.board, self.cows - 1)
-    }
-
-    pub fn cows(&self) -> u8 {
-        self.cows
-    }
-
-    pub fn slot_map(&self) -> &'static SlotMap {
-        self.map
-    }
-
     pub fn rows(&self) -> usize {
         self.first_rows[self.first_rows.len() - 1] as usize
     }
@@ -72,14 +62,8 @@ impl Layer {
         (self.rows() as u64) << self.row_shift()
     }
 
-    /// The occupied slots of every row.
-    pub fn all_occupied(&self) -> impl Iterator<Item = Slots> {
-        self.classes.least_tops.iter().flat_map(|&top| {
-            self.classes.completions(top, self.cows).iter().map(move |bottom| top | bottom)
-        })
-    }
-
     /// The occupied slots of one row.
+    #[cfg(feature = "cli")]
     pub fn occupied(&self, row: usize) -> Slots {
         let class = self.first_rows.partition_point(|&first| first as usize <= row) - 1;
         let top = self.classes.least_tops[class];
@@ -100,11 +84,6 @@ impl Layer {
         }
     }
 
-    /// How many sets of occupied points a row stands for.
-    pub fn images_of_row(&self, occupied: Slots) -> u64 {
-        self.map.symmetries().len() as u64 / u64::from(self.locate(occupied).self_symmetries)
-    }
-
     /// The bit of the position with these cows of the player to move, and of the opponent.
     #[inline]
     pub fn bit(&self, mover: PointSet, opponent: PointSet) -> u64 {
@@ -116,6 +95,7 @@ impl Layer {
     }
 
     /// The cows of the player to move and of the opponent at `bit`, unless that is padding.
+    #[cfg(feature = "cli")]
     pub fn cows_at(&self, bit: u64) -> Option<(PointSet, PointSet)> {
         let colouring = (bit % (1 << self.row_shift())) as u32;
         (colouring >> self.cows == 0).then(|| {
@@ -123,5 +103,33 @@ impl Layer {
             let mover = deposit(colouring, occupied);
             (self.map.points(mover), self.map.points(occupied & !mover))
         })
+    }
+}
+
+#[cfg(feature = "solve")]
+impl Layer {
+    /// The layer that a shot or a lifted cow leads to.
+    pub fn below(&self) -> &'static Layer {
+        Layer::of(self.board, self.cows - 1)
+    }
+
+    pub fn cows(&self) -> u8 {
+        self.cows
+    }
+
+    pub fn slot_map(&self) -> &'static SlotMap {
+        self.map
+    }
+
+    /// The occupied slots of every row.
+    pub fn all_occupied(&self) -> impl Iterator<Item = Slots> {
+        self.classes.least_tops.iter().flat_map(|&top| {
+            self.classes.completions(top, self.cows).iter().map(move |bottom| top | bottom)
+        })
+    }
+
+    /// How many sets of occupied points a row stands for.
+    pub fn images_of_row(&self, occupied: Slots) -> u64 {
+        self.map.symmetries().len() as u64 / u64::from(self.locate(occupied).self_symmetries)
     }
 }

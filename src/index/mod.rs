@@ -12,11 +12,17 @@ mod rows;
 mod slots;
 mod stage;
 
+#[cfg(feature = "solve")]
+pub(crate) use self::{
+    layer::{Located, ROW_SHIFT_FLOOR},
+    slots::{deposit, members},
+    stage::Next,
+};
 pub(crate) use cell::Cell;
 pub(crate) use hands::Hands;
-pub(crate) use layer::{Layer, Located, ROW_SHIFT_FLOOR};
-pub(crate) use slots::{SlotMap, Slots, SymmetryId, deposit, extract, members};
-pub(crate) use stage::{Material, Next, Stage};
+pub(crate) use layer::Layer;
+pub(crate) use slots::{SlotMap, Slots, SymmetryId, extract};
+pub(crate) use stage::{Material, Stage};
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;

@@ -11,7 +11,7 @@ use crate::game::Board;
 
 const TOP_SLOTS: u32 = 16;
 
-/// How a top gets to the least top of its class.
+/// A top's symmetry class, and the symmetry that maps it to the least top of that class.
 #[derive(Clone, Copy)]
 pub(super) struct TopEntry {
     pub class: u16,
@@ -20,13 +20,13 @@ pub(super) struct TopEntry {
     pub bottoms: u8,
 }
 
-/// How a bottom gets to the least bottom under one group of symmetries.
+/// The symmetry, of one group, that maps a bottom to its least image.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BottomEntry {
     /// The least bottom's rank among those with as many slots.
     pub rank: u16,
     pub symmetry: SymmetryId,
-    /// How many symmetries of the group keep it.
+    /// How many symmetries of the group map the least bottom to itself.
     pub self_symmetries: u8,
 }
 
@@ -62,7 +62,7 @@ pub(super) struct Classes {
     pub bottom_slots: u32,
     pub tops: Vec<TopEntry>,
     pub bottoms: Vec<Bottoms>,
-    /// The least top of each class, in rising order and in place above the bottom.
+    /// The least top of each class, in rising order, and shifted up past the bottom's slots.
     pub least_tops: Vec<Slots>,
 }
 

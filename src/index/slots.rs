@@ -13,7 +13,7 @@ pub(crate) type Slots = u32;
 /// An index into the board's list of symmetries. The identity is 0.
 pub(crate) type SymmetryId = u8;
 
-/// The order is part of the file format.
+/// The board's points in the order of their slots. That order is part of the file format.
 fn slot_order(board: Board) -> &'static str {
     match board {
         Board::Sotho => {
@@ -53,6 +53,7 @@ pub(crate) struct SlotMap {
     points: Vec<Point>,
     from_points: BitMap,
     images: Vec<BitMap>,
+    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "only the solver asks"))]
     below_images: [[Slots; 32]; 16],
     /// `composed[first][second]` does one and then the other.
     composed: [[SymmetryId; 16]; 16],
@@ -107,6 +108,7 @@ impl SlotMap {
         self.from_points.apply(points.bits())
     }
 
+    #[cfg(feature = "cli")]
     pub fn points(&self, slots: Slots) -> PointSet {
         members(slots).map(|slot| self.points[slot]).collect()
     }
@@ -118,6 +120,7 @@ impl SlotMap {
 
     /// For each slot, all the slots below its image.
     #[inline(always)]
+    #[cfg(feature = "solve")]
     pub fn slots_below_images(&self, symmetry: SymmetryId) -> &[Slots; 32] {
         &self.below_images[usize::from(symmetry % 16)]
     }
@@ -147,6 +150,7 @@ pub(crate) fn extract(bits: u32, mask: u32) -> u32 {
 
 /// The low bits of `packed`, spread over `mask`: x86's `pdep`.
 #[inline]
+#[cfg(feature = "solve")]
 pub(crate) fn deposit(packed: u32, mask: u32) -> u32 {
     members(mask).enumerate().fold(0, |bits, (rank, bit)| bits | (packed >> rank & 1) << bit)
 }

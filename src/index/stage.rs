@@ -3,10 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+#[cfg(feature = "solve")]
 use arrayvec::ArrayVec;
 
 use super::{Hands, Layer};
-use crate::game::{FEWEST_COWS, Player, PointSet, Position, Rules, Setup};
+use crate::game::{FEWEST_COWS, Player, Position, Rules};
+#[cfg(feature = "cli")]
+use crate::game::{PointSet, Setup};
 
 /// A layer and a pair of hands, seen from the player to move.
 ///
@@ -48,6 +51,7 @@ impl Hands {
     }
 
     /// Every stage with these hands that holds a position, by rising layer.
+    #[cfg(feature = "solve")]
     pub fn stages(self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
         let rules = *rules;
         let placed = Hands::at_start(&rules).total().saturating_sub(self.total());
@@ -57,11 +61,6 @@ impl Hands {
 }
 
 impl Stage {
-    /// A stage with both hands empty.
-    pub const fn moving(cows: u8) -> Stage {
-        Hands::EMPTY.with_cows(cows)
-    }
-
     pub fn of(position: &Position) -> Stage {
         Stage {
             mover_hand: position.hand(position.turn()),
@@ -70,29 +69,13 @@ impl Stage {
         }
     }
 
-    /// As the names of files and steps spell it.
+    /// The stage's name in files and steps, such as `hands-00-00_cows-06`.
     pub fn name(self) -> String {
         format!("hands-{:02}-{:02}_cows-{:02}", self.mover_hand, self.opponent_hand, self.cows)
     }
 
-    /// The inverse of [`Stage::name`].
-    pub fn named(name: &str) -> Option<Stage> {
-        let mut numbers = name.split(['-', '_']).filter_map(|word| word.parse().ok());
-        let mover_hand = numbers.next()?;
-        let opponent_hand = numbers.next()?;
-        let cows = numbers.next()?;
-        Some(Stage { mover_hand, opponent_hand, cows }).filter(|stage| stage.name() == name)
-    }
-
     pub const fn hands(self) -> Hands {
         Hands { mover: self.mover_hand, opponent: self.opponent_hand }
-    }
-
-    /// Whether a shot clock runs in some position of the stage.
-    pub fn has_clock(self, rules: &Rules) -> bool {
-        rules.options().shot_clock.is_some()
-            && self.is_moving()
-            && self.movers(rules).any(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows)
     }
 
     pub const fn is_moving(self) -> bool {
@@ -117,22 +100,12 @@ impl Stage {
         kinds.flat_map(|next| next.shot.into_iter().chain([next.quiet]))
     }
 
-    /// The stages that are solved together: this one, and any other that play can go round through.
-    pub fn cycle(self, rules: &Rules) -> ArrayVec<Stage, 2> {
-        let turned = self.hands().turned().with_cows(self.cows);
-        let has_two = turned != self && self.hands().can_repeat(rules);
-        if has_two {
-            [self.max(turned), self.min(turned)].into()
-        } else {
-            [self].into_iter().collect()
-        }
-    }
-
     pub fn layer(self, rules: &Rules) -> &'static Layer {
         Layer::of(rules.board(), self.cows)
     }
 
-    /// The numbers of the mover's cows on the board that leave both sides enough, and not too many.
+    /// How many of the cows on the board can be the mover's, so that neither side has lost or has
+    /// more cows than the rules deal.
     pub fn movers(self, rules: &Rules) -> RangeInclusive<u8> {
         let most = rules.cows(Player::White).max(rules.cows(Player::Black));
         let on_board = |hand: u8| (FEWEST_COWS.saturating_sub(hand), most.saturating_sub(hand));
@@ -146,13 +119,49 @@ impl Stage {
         }
     }
 
+    pub fn materials(self, rules: &Rules) -> impl Iterator<Item = Material> + use<> {
+        self.movers(rules).map(move |mover| Material { mover, opponent: self.cows - mover })
+    }
+}
+
+#[cfg(feature = "solve")]
+impl Stage {
+    /// A stage with both hands empty.
+    pub const fn moving(cows: u8) -> Stage {
+        Hands::EMPTY.with_cows(cows)
+    }
+
+    /// The inverse of [`Stage::name`].
+    pub fn named(name: &str) -> Option<Stage> {
+        let mut numbers = name.split(['-', '_']).filter_map(|word| word.parse().ok());
+        let mover_hand = numbers.next()?;
+        let opponent_hand = numbers.next()?;
+        let cows = numbers.next()?;
+        Some(Stage { mover_hand, opponent_hand, cows }).filter(|stage| stage.name() == name)
+    }
+
+    /// Whether a shot clock runs in some position of the stage.
+    pub fn has_clock(self, rules: &Rules) -> bool {
+        rules.options().shot_clock.is_some()
+            && self.is_moving()
+            && self.movers(rules).any(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows)
+    }
+
+    /// The stages that are solved together: this one, and any other from which play can return to
+    /// it.
+    pub fn cycle(self, rules: &Rules) -> ArrayVec<Stage, 2> {
+        let turned = self.hands().turned().with_cows(self.cows);
+        let has_two = turned != self && self.hands().can_repeat(rules);
+        if has_two {
+            [self.max(turned), self.min(turned)].into()
+        } else {
+            [self].into_iter().collect()
+        }
+    }
+
     /// [`Hands::flyers`], if that happens in the stage.
     pub fn flyers(self, rules: &Rules) -> Option<u8> {
         self.hands().flyers(rules).filter(|cows| self.movers(rules).contains(cows))
-    }
-
-    pub fn materials(self, rules: &Rules) -> impl Iterator<Item = Material> + use<> {
-        self.movers(rules).map(move |mover| Material { mover, opponent: self.cows - mover })
     }
 
     /// The raw positions divided by the symmetries: the count up to symmetry, to within 1%.
@@ -160,7 +169,10 @@ impl Stage {
         let raw: u64 = self.materials(rules).map(|material| material.raw_positions(rules)).sum();
         raw.div_ceil(rules.geometry().symmetries.len() as u64)
     }
+}
 
+#[cfg(feature = "cli")]
+impl Stage {
     /// Whether a valid position has this material. With unequal hands, a table holds others too.
     pub fn deals(self, rules: &Rules, material: Material) -> bool {
         Player::BOTH.into_iter().any(|turn| {

@@ -120,7 +120,7 @@ fn read_history(setup: &mut Setup, words: &[&str]) -> Result<(), ParseError> {
     Ok(())
 }
 
-/// A ban falls on the player whose cow it would move.
+/// A ban belongs to the player whose cow it would move.
 fn read_ban(setup: &mut Setup, text: &str) -> Result<(), ParseError> {
     let Ok(Ply { from: Some(from), to, shot: None }) = text.parse() else {
         return Err(ParseError::Ban(excerpt(text)));

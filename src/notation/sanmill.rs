@@ -107,7 +107,7 @@ impl Position {
             None => "m s",
         };
         let counts = Player::BOTH.map(|p| format!("{} {}", self.cows(p).len(), self.hand(p)));
-        // A ban is the last move into a mill, backwards.
+        // A ban is the reverse of the last move into a mill.
         let mills = self.setup().bans.map(|ban| {
             format!("{} {}", ids.write(ban.map(|ban| ban.to)), ids.write(ban.map(|ban| ban.from)))
         });
@@ -129,7 +129,7 @@ pub(super) fn is_fen(text: &str) -> bool {
 
 /// What a FEN says, before any rules are applied.
 pub(super) struct Fen {
-    /// With every ban and clock count, whether or not it is in force.
+    /// The setup with every ban and clock count of the FEN, whether or not it is in force.
     setup: Setup,
     shot_pending: bool,
     over: bool,

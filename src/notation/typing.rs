@@ -1,4 +1,4 @@
-//! Forgiving the ways in which people, editors and web pages vary the same text.
+//! Normalising text, which people, editors and web pages write in different ways.
 
 /// `text` in lower case with plain punctuation, and without the spaces next to any of `joints`.
 pub(super) fn tidy(text: &str, joints: &[char]) -> String {
@@ -15,7 +15,7 @@ pub(super) fn tidy(text: &str, joints: &[char]) -> String {
 
 fn plain(typed: char) -> char {
     match typed {
-        // The byte-order mark and the zero-width space, which nobody sees to remove.
+        // The byte-order mark and the zero-width space are invisible, so a user cannot remove them.
         '\u{feff}' | '\u{200b}' => ' ',
         // Hyphens and dashes of every length, and the minus sign.
         '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',

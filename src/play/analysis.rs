@@ -63,9 +63,11 @@ impl<'a> Analysis<'a> {
         for (at, recorded) in game.plies().iter().enumerate() {
             let (before, after) = (values[at], values[at + 1].map(|reply| !reply.outcome));
             let mistake = match before.map(|value| value.outcome).zip(after) {
-                Some((from, to)) if to < from => {
-                    Some(Mistake { from, to, kept_by: keeping(tables, positions[at], from)? })
-                }
+                Some((from, to)) if to < from => Some(Mistake {
+                    from,
+                    to,
+                    kept_by: plies_that_keep(tables, positions[at], from)?,
+                }),
                 _ => None,
             };
             let player = positions[at].turn();
@@ -85,7 +87,7 @@ impl<'a> Analysis<'a> {
     }
 }
 
-fn keeping(
+fn plies_that_keep(
     tables: &Tablebase,
     position: &Position,
     outcome: Outcome,

@@ -40,9 +40,11 @@ pub fn choose(
     let proven = proven_plies(&report);
     let is_guess = proven.is_none();
     let ply = match proven {
-        _ if rng.f64() < level.lapses() => searcher.choose(position, rng),
+        _ if rng.f64() < level.chance_of_ignoring_tables() => searcher.choose(position, rng),
         None => searcher.choose_among(position, plies_but_losses(&report), rng),
-        Some((Outcome::Win, wins)) => searcher.choose_among(position, freshest(game, &wins), rng),
+        Some((Outcome::Win, wins)) => {
+            searcher.choose_among(position, least_visited(game, &wins), rng)
+        }
         Some((outcome, equals)) if level == Level::Perfect => {
             traps::best(tables, game, outcome, equals, rng)?
         }
@@ -71,8 +73,9 @@ fn plies_but_losses(report: &Report) -> Vec<Ply> {
     report.plies.iter().filter(|ranked| !loses(ranked)).map(|ranked| ranked.ply).collect()
 }
 
-/// The plies to the least visited positions. Without depths, only this keeps a winner from circling.
-fn freshest(game: &Game, plies: &[Ply]) -> Vec<Ply> {
+/// The plies that lead to the least visited positions. Without depths, nothing else keeps the
+/// winner from repeating positions for ever.
+fn least_visited(game: &Game, plies: &[Ply]) -> Vec<Ply> {
     let visits = |&ply: &Ply| occurrences(game, &game.end().after(ply));
     let fewest = plies.iter().map(visits).min();
     plies.iter().copied().filter(|ply| Some(visits(ply)) == fewest).collect()

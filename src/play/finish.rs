@@ -50,7 +50,7 @@ impl fmt::Display for Finish {
     }
 }
 
-/// The start, and the position after each ply.
+/// The start position, and the position after each ply.
 pub(super) fn positions(game: &Game) -> impl Iterator<Item = &Position> {
     std::iter::once(game.start()).chain(game.plies().iter().map(|recorded| &recorded.after))
 }

@@ -28,7 +28,7 @@ impl Line {
             let answer = Answer::new(tables, &position)?;
             let best = answer.report.plies.iter().filter(|ranked| ranked.best);
             let Some(&RankedPly { ply, .. }) =
-                best.min_by_key(|ranked| !hastens(ranked, &position, &seen))
+                best.min_by_key(|ranked| !shortens_the_line(ranked, &position, &seen))
             else {
                 break Stop::Unknown(answer.failure().cloned());
             };
@@ -39,8 +39,9 @@ impl Line {
     }
 }
 
-/// Where no depth chooses between plies, a draw heads for a repetition and a win for a shot.
-fn hastens(ranked: &RankedPly, position: &Position, seen: &HashSet<Position>) -> bool {
+/// Breaks ties between `best` plies: a drawn line prefers a repetition, and a won line prefers a
+/// shot.
+fn shortens_the_line(ranked: &RankedPly, position: &Position, seen: &HashSet<Position>) -> bool {
     match ranked.value.map(|value| value.outcome) {
         Some(Outcome::Draw) => seen.contains(&position.after(ranked.ply)),
         Some(Outcome::Win) => ranked.ply.shot.is_some(),

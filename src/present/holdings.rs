@@ -57,7 +57,7 @@ fn kind_of(file: &OwnFile) -> &'static str {
 }
 
 impl Holdings {
-    /// It reads each table's header, and none of its blocks.
+    /// Lists a folder. This reads each table's header, and none of its blocks.
     pub fn of(folder: &Folder) -> Result<Holdings, TableError> {
         let files = folder.files()?;
         let holding = |(content, depth): (&'static str, Option<Depth>)| {

@@ -85,7 +85,8 @@ pub(crate) fn key_cells(Key { mover, opponent, mover_hand, opponent_hand }: Key)
     [format!("{mover} v {opponent}"), hands.unwrap_or_default()]
 }
 
-/// Rounding must not hide the few exceptions, which are what a reader looks for.
+/// `count` as a percentage of `all`. It never rounds to 0 or 100, which would hide the few
+/// exceptions that a reader looks for.
 pub(crate) fn share(count: u64, all: u64) -> String {
     match 100.0 * count as f64 / all as f64 {
         percent if percent < 0.01 && count > 0 => "<0.01%".to_owned(),

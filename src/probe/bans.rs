@@ -40,9 +40,10 @@ impl Tablebase {
 
 struct Search<'a> {
     tables: &'a Tablebase,
-    /// In a race of shots, many orders meet in one position.
+    /// Earlier results. When both players keep shooting, many orders of plies reach one position.
     known: HashMap<(Position, Outcome), bool>,
-    /// Once set, the search only unwinds, and its answers mean nothing.
+    /// Whether a table was missing. Once it is set, the search returns early and its answers are
+    /// ignored.
     lacks_table: bool,
 }
 
@@ -56,30 +57,41 @@ impl Search<'_> {
             return Ok(known);
         }
         // A ban can only hurt its owner.
-        let promised = self.promises(position, goal)?;
-        let doubted = if promised { position.turn() } else { !position.turn() };
-        if !is_banned(position, doubted) || self.lacks_table {
-            return Ok(promised);
+        let without_bans = self.reaches_without_bans(position, goal)?;
+        let could_be_hurt = if without_bans { position.turn() } else { !position.turn() };
+        if !is_banned(position, could_be_hurt) || self.lacks_table {
+            return Ok(without_bans);
         }
-        let reached = promised && self.has_promised_ply(position, goal)?
+        let reached = without_bans && self.has_ply_from_the_tables(position, goal)?
             || self.exploits_ban(position, goal)?;
         self.known.insert((*position, goal), reached);
         Ok(reached)
     }
 
     /// Whether the player to move would get `goal` without the bans.
-    fn promises(&mut self, position: &Position, goal: Outcome) -> Result<bool, TableError> {
+    fn reaches_without_bans(
+        &mut self,
+        position: &Position,
+        goal: Outcome,
+    ) -> Result<bool, TableError> {
         let outcome = self.tables.outcome(&position.without_bans())?;
         self.lacks_table |= outcome.is_none();
         Ok(outcome.is_some_and(|outcome| outcome >= goal))
     }
 
-    /// Nearly every goal is reached this way, so trying it first keeps the tree small.
-    fn has_promised_ply(&mut self, position: &Position, goal: Outcome) -> Result<bool, TableError> {
+    /// Whether a ply that reaches `goal` without the bans also does with them. One nearly always
+    /// does, so trying these plies first keeps the search small.
+    fn has_ply_from_the_tables(
+        &mut self,
+        position: &Position,
+        goal: Outcome,
+    ) -> Result<bool, TableError> {
         let mut successors: Vec<Position> = position.successors().map(|(_, next)| next).collect();
         successors.sort_by_key(|next| is_banned(next, position.turn()));
         for next in &successors {
-            if !self.promises(next, thwarting(goal))? && !self.reaches(next, thwarting(goal))? {
+            if !self.reaches_without_bans(next, needed_to_deny(goal))?
+                && !self.reaches(next, needed_to_deny(goal))?
+            {
                 return Ok(true);
             }
         }
@@ -89,7 +101,7 @@ impl Search<'_> {
     /// Whether some ply reaches `goal` while the opponent's ban holds.
     fn exploits_ban(&mut self, position: &Position, goal: Outcome) -> Result<bool, TableError> {
         for (_, next) in position.successors() {
-            if is_banned(&next, next.turn()) && !self.reaches(&next, thwarting(goal))? {
+            if is_banned(&next, next.turn()) && !self.reaches(&next, needed_to_deny(goal))? {
                 return Ok(true);
             }
         }
@@ -101,7 +113,7 @@ fn is_banned(position: &Position, player: Player) -> bool {
     position.setup().bans[player.index()].is_some()
 }
 
-/// The least that the opponent needs to deny `goal`.
-fn thwarting(goal: Outcome) -> Outcome {
+/// The worst outcome for the opponent that still denies the mover `goal`.
+fn needed_to_deny(goal: Outcome) -> Outcome {
     if goal == Outcome::Win { Outcome::Draw } else { Outcome::Win }
 }

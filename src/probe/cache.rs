@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-/// A miss costs hundreds of hits. With fewer ways, blocks evict each other in a nearly empty cache.
+/// The blocks in one set. With fewer, blocks evict each other even in a nearly empty cache, and a
+/// miss costs as much as hundreds of hits.
 const WAYS: usize = 8;
 
 /// The blocks that share a hash. A new one starts at the front, and a hit moves one a place forward.
@@ -16,7 +17,7 @@ pub(super) struct BlockCache<B> {
 }
 
 impl<B> BlockCache<B> {
-    /// Room for `blocks` blocks, but a few at least.
+    /// A cache for about `blocks` blocks, and for one full set at least.
     pub fn new(blocks: usize) -> BlockCache<B> {
         let empty = |_| Mutex::new(Set { keys: [0; WAYS], blocks: [const { None }; WAYS] });
         BlockCache { sets: (0..(blocks / WAYS).max(1)).map(empty).collect() }

@@ -5,7 +5,8 @@ use crate::game::{Outcome, Position, Value};
 use crate::store::TableError;
 
 impl Tablebase {
-    /// What the clock leaves of a `stored` outcome: a draw, if the next shot would come too late.
+    /// Applies the running clock to a `stored` outcome, which becomes a draw if the next shot would
+    /// come too late.
     #[inline]
     pub(super) fn within_clock(
         &self,

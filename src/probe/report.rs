@@ -107,7 +107,7 @@ fn keeps(position: Value, ply: Value) -> bool {
     ply.outcome == position.outcome && same_depth
 }
 
-/// Lower is better.
+/// The key that sorts plies from best to worst.
 fn rank(value: Option<Value>) -> (u8, i32) {
     let depth = value.and_then(|value| value.plies_to_end.or(value.plies_to_shot));
     let depth = depth.map_or(0, |depth| i32::from(depth.0));

@@ -65,7 +65,8 @@ impl Tablebase {
         self.best_depth(position, outcome, |_, next, reply| self.search_end(next, reply, plies - 1))
     }
 
-    /// A depth of a won or lost position, from the `rest` of it after each ply that keeps the outcome.
+    /// The depth of a won or lost position. `rest` gives the depth that is left after a ply that
+    /// keeps the outcome.
     pub(super) fn best_depth(
         &self,
         position: &Position,

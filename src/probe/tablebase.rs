@@ -14,7 +14,8 @@ use crate::store::{
 pub(crate) const SEARCH_PLIES: u8 = 2;
 
 const DEFAULT_CACHE_BYTES: usize = 256 << 20;
-/// The cache makes its empty places at once, so a boundless one must not be taken at its word.
+/// The cache allocates its empty entries up front, so a request such as `usize::MAX` must be
+/// capped.
 const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 
 /// The tables of one rule set. It can be shared between threads.

@@ -5,7 +5,7 @@ use crate::game::{Position, Rules};
 use crate::index::Stage;
 use crate::store::{Content, TableInfo, Unsolvable, hint, unsolvable};
 
-/// Why the tables do not know a position. Each message names the cure.
+/// Why the tables do not know a position. Each message says what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unknown {

@@ -4,6 +4,7 @@
 //! folder and then that file's bytes, both with a 4-byte length before them.
 
 /// The book holds the positions after up to this many placements, or fewer for some games.
+#[cfg(feature = "solve")]
 pub(crate) const BOOK_PLIES: u8 = 8;
 
 static BOOK: &[u8] = include_bytes!("../../data/openings.book");

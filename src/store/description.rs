@@ -4,7 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Outcome, Plies, Rules};
+#[cfg(feature = "cli")]
+use crate::game::Rules;
+#[cfg(feature = "solve")]
+use crate::game::{Outcome, Plies};
 use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
@@ -12,7 +15,8 @@ use crate::index::{Material, Stage};
 pub(crate) enum Content {
     Outcomes,
     PliesToShot,
-    /// Nothing: only the description of a placing stage's outcomes, which may not have been kept.
+    /// No blocks, only the counts of a placing stage's outcomes. They remain when the outcomes are
+    /// not kept.
     Counts,
     /// Outcomes that a running solve still needs. No query reads them.
     Scratch,
@@ -25,7 +29,8 @@ pub(crate) enum Content {
 /// What one pass over the stages of a game computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Measure {
-    /// With `plies_to_shot`, which comes at no extra cost.
+    /// The outcomes, and `plies_to_shot`, which comes at no extra cost.
+    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe runs no pass"))]
     Outcomes,
     End,
 }
@@ -39,7 +44,10 @@ impl Measure {
             Measure::End => &[Content::PliesToEnd, Content::EndScratch, Content::EndCounts],
         }
     }
+}
 
+#[cfg(feature = "solve")]
+impl Measure {
     pub const fn kept(self) -> Content {
         self.contents()[0]
     }
@@ -69,6 +77,7 @@ impl Content {
         }
     }
 
+    #[cfg(feature = "solve")]
     pub const fn is_scratch(self) -> bool {
         matches!(self, Content::Scratch | Content::EndScratch)
     }
@@ -90,7 +99,9 @@ pub(crate) struct TableId {
 }
 
 impl TableId {
-    /// Itself, and any other file with the same values: kept for scratch, or scratch for kept.
+    /// This file, then any that can replace it: a kept table and its scratch file hold the same
+    /// values.
+    #[cfg(feature = "solve")]
     pub fn with_stand_in(self) -> impl Iterator<Item = TableId> {
         let other = match self.content {
             Content::Outcomes => Some(Content::Scratch),
@@ -109,6 +120,7 @@ impl TableId {
     }
 
     /// The table with this file name.
+    #[cfg(feature = "solve")]
     pub fn named(name: &str) -> Option<TableId> {
         let (stage, extension) = name.split_once('.')?;
         let mut contents =
@@ -129,6 +141,7 @@ pub(crate) struct Digest(String);
 
 impl Digest {
     /// Combines the hashes of a table's blocks, in order.
+    #[cfg(feature = "solve")]
     pub fn of_blocks(hashes: &[u128]) -> Digest {
         let bytes: Vec<u8> = hashes.iter().flat_map(|hash| hash.to_le_bytes()).collect();
         Digest(format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes)))
@@ -167,6 +180,22 @@ pub(crate) struct Count {
 }
 
 impl Count {
+    pub fn material(&self) -> Material {
+        Material { mover: self.mover, opponent: self.opponent }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn with_outcome(&self, outcome: Outcome, rules: &Rules) -> u64 {
+        match outcome {
+            Outcome::Win => self.wins,
+            Outcome::Draw => self.material().raw_positions(rules) - self.wins - self.losses,
+            Outcome::Loss => self.losses,
+        }
+    }
+}
+
+#[cfg(feature = "solve")]
+impl Count {
     /// A count without depths.
     pub fn new(stage: Stage, mover: u8, wins: u64, losses: u64) -> Count {
         let opponent = stage.cows - mover;
@@ -195,18 +224,6 @@ impl Count {
             by_depth.resize(by_depth.len().max(depth + 1), 0);
             by_depth[depth] += positions;
             *total += positions;
-        }
-    }
-
-    pub fn material(&self) -> Material {
-        Material { mover: self.mover, opponent: self.opponent }
-    }
-
-    pub fn with_outcome(&self, outcome: Outcome, rules: &Rules) -> u64 {
-        match outcome {
-            Outcome::Win => self.wins,
-            Outcome::Draw => self.material().raw_positions(rules) - self.wins - self.losses,
-            Outcome::Loss => self.losses,
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::TableInfo;
 
-/// A table that cannot be used. Each message names the file and the cure.
+/// A table that cannot be used. Each message names the file, and says what to do.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TableError {
@@ -50,7 +50,8 @@ pub enum TableError {
 }
 
 impl TableError {
-    /// The message for one who is already curing the fault.
+    /// The message without its suggested command, for a solve that is already replacing the file.
+    #[cfg(feature = "cli")]
     pub(crate) fn without_cure(&self) -> String {
         match self {
             TableError::Damaged { path, reason, .. } => {
@@ -60,7 +61,8 @@ impl TableError {
         }
     }
 
-    /// The same, with a command that replaces less.
+    /// This error with another suggested command, such as one that runs a single step.
+    #[cfg(feature = "cli")]
     pub(crate) fn cured_by(self, cure: String) -> TableError {
         match self {
             TableError::Damaged { path, table, reason, .. } => {
@@ -70,7 +72,7 @@ impl TableError {
         }
     }
 
-    /// For `map_err`.
+    /// Wraps the I/O error of an `action` on `path`. It is meant for `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
         move |cause| TableError::Io { action, path: path.to_owned(), cause }
     }

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{TableId, unsolvable};
+use super::TableId;
+#[cfg(feature = "solve")]
+use super::unsolvable;
 #[cfg(feature = "cli")]
 use crate::game::Preset;
 use crate::game::Rules;
+#[cfg(feature = "solve")]
 use crate::index::{Hands, Stage};
 use crate::notation::OPTIONS;
 
@@ -52,6 +55,7 @@ impl Folder {
         &self.name
     }
 
+    #[cfg(feature = "solve")]
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -66,6 +70,7 @@ impl Folder {
     }
 
     /// Every stage that these rules can have a table for, in the order of solving.
+    #[cfg(feature = "solve")]
     pub fn stages(&self) -> impl Iterator<Item = Stage> + use<> {
         let rules = self.rules;
         let solvable = move |&hands: &Hands| unsolvable(&rules, hands).is_none();

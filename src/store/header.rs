@@ -17,7 +17,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// `None` unless the bytes start as a table's do.
+    /// Gives `None` if `file` does not start with a table's header.
     pub fn read(file: &[u8]) -> Option<Header> {
         let fields = file.get(..HEADER_BYTES)?.strip_prefix(&MAGIC)?;
         let (version, fields) = fields.split_first_chunk()?;
@@ -41,7 +41,7 @@ impl Header {
     }
 }
 
-/// Seeded by its number, so that a block in the wrong place fails too.
+/// The checksum is seeded with the block's number, so that a block in the wrong place fails too.
 pub(super) fn block_checksum(number: usize, block: &[u8]) -> u64 {
     xxh3_64_with_seed(block, number as u64)
 }

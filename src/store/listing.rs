@@ -11,12 +11,13 @@ use crate::index::Stage;
 
 /// The extension of a table that is still being written.
 pub(super) const PARTIAL: &str = "partial";
-/// That of the file which a single step locks.
+/// The extension of the file that a single step locks.
 pub(super) const LOCK: &str = "lock";
 
 /// A file in a rule set's folder that this program made.
 pub(crate) struct OwnFile {
     pub path: PathBuf,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands show sizes"))]
     pub bytes: u64,
     pub role: Role,
 }
@@ -43,20 +44,21 @@ impl Role {
 }
 
 impl Folder {
-    /// The rule sets that have a folder in `database`, by name.
+    /// The rule sets that have a folder in `database`, sorted by name.
     #[cfg(feature = "cli")]
     pub fn all_in(database: &Path) -> Result<Vec<Folder>, TableError> {
         let folders = entries(database)?.into_iter().filter(|entry| entry.path().is_dir());
         Ok(folders.filter_map(|entry| Folder::at(&entry.path())).collect())
     }
 
-    /// The rule set whose own folder is `path`, if its name is that of one.
+    /// The rule set whose folder is `path`, if the last part of `path` names one.
     #[cfg(feature = "cli")]
     pub fn at(path: &Path) -> Option<Folder> {
         Some(Folder::new(path.parent()?, rules_named(path.file_name()?.to_str()?)?))
     }
 
-    /// By name. Any other file is the user's, and is left out.
+    /// The program's files in the folder, sorted by name. Any other file is the user's, and is left
+    /// out.
     pub fn files(&self) -> Result<Vec<OwnFile>, TableError> {
         let own = |entry: DirEntry| {
             let path = entry.path();
@@ -69,7 +71,7 @@ impl Folder {
     }
 }
 
-/// A folder that does not exist is empty.
+/// The entries of `folder`, sorted by name. A folder that does not exist counts as empty.
 fn entries(folder: &Path) -> Result<Vec<DirEntry>, TableError> {
     let mut entries = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -79,7 +81,7 @@ fn entries(folder: &Path) -> Result<Vec<DirEntry>, TableError> {
     Ok(entries)
 }
 
-/// A file that is gone already is no fault.
+/// Removes a file. It is no error if the file is already gone.
 pub(crate) fn remove_file(path: &Path) -> Result<(), TableError> {
     match fs::remove_file(path) {
         // A read-only file system refuses before it looks for the file.

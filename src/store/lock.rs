@@ -8,14 +8,17 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+#[cfg(feature = "cli")]
+use super::TableId;
 use super::listing::{LOCK, remove_file};
-use super::{Folder, Role, TableError, TableId};
+use super::{Folder, Role, TableError};
 
 const RETRY: Duration = Duration::from_millis(100);
 
 type TryLock = fn(&File) -> Result<(), TryLockError>;
 
-/// The operating system releases it however the process ends.
+/// A lock that is held until it is dropped. The operating system releases it however the process
+/// ends.
 pub(crate) struct Lock {
     _held: Vec<File>,
     step_file: Option<PathBuf>,
@@ -33,7 +36,9 @@ impl Lock {
         Ok(Lock { _held: vec![held], step_file: None })
     }
 
-    /// The same for one `step`, which `owns` some tables. Other steps can hold the folder too.
+    /// Locks one `step`, and removes the partial files of the tables that it `owns`. Other steps
+    /// can run in the folder at the same time.
+    #[cfg(feature = "cli")]
     pub fn step<E: From<TableError>>(
         folder: &Folder,
         step: &str,
@@ -50,7 +55,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // One that stays behind is harmless.
+        // A lock file that cannot be removed is harmless.
         let _ = self.step_file.as_deref().map(remove_file);
     }
 }
@@ -62,7 +67,7 @@ fn wait_for<E: From<TableError>>(
     keep_waiting: impl Fn() -> Result<(), E>,
 ) -> Result<File, E> {
     loop {
-        // Opened afresh, since the holder may remove it.
+        // The file is opened again for each try, since the lock's holder may have removed it.
         let file = open(path).map_err(TableError::io("create", path))?;
         match try_lock(&file) {
             Err(TryLockError::WouldBlock) => keep_waiting()?,

@@ -1,6 +1,8 @@
 //! Table files: header, blocks, checksums, atomic writes and locks. docs/format.md is the layout.
 
 mod book;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a probe only decodes"))]
+#[cfg_attr(not(feature = "solve"), expect(unused_imports, reason = "a probe only decodes"))]
 mod codec;
 mod description;
 mod error;
@@ -20,13 +22,14 @@ mod unsolvable;
 #[cfg(feature = "solve")]
 mod writer;
 
-pub(crate) use book::BOOK_PLIES;
 #[cfg(feature = "solve")]
-pub(crate) use codec::Encoded;
-pub(crate) use codec::{
-    BLOCK_BITS, BLOCK_WORDS, DepthBlock, OutcomeBlock, Score, ScoreBlock, Tier,
-};
-pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
+pub(crate) use book::BOOK_PLIES;
+pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeBlock, ScoreBlock};
+#[cfg(feature = "solve")]
+pub(crate) use codec::{BLOCK_WORDS, Encoded, Score, Tier};
+pub(crate) use description::{Content, Description, Measure, TableId};
+#[cfg(feature = "solve")]
+pub(crate) use description::{Count, Digest};
 pub use error::TableError;
 pub(crate) use folder::Folder;
 #[cfg(feature = "cli")]
@@ -39,6 +42,8 @@ pub(crate) use lock::Lock;
 pub(crate) use missing::{FIRST_SOLVE_COWS, Missing};
 pub(crate) use table::Table;
 pub use table_info::{TableInfo, TableKind};
-pub(crate) use unsolvable::{Unsolvable, unsolvable, unsolvable_to_the_end};
+#[cfg(feature = "solve")]
+pub(crate) use unsolvable::unsolvable_to_the_end;
+pub(crate) use unsolvable::{Unsolvable, unsolvable};
 #[cfg(feature = "solve")]
 pub(crate) use writer::TableWriter;

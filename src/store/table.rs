@@ -18,6 +18,7 @@ pub(crate) struct Table {
     /// The offset of the block index in the file.
     index_start: u64,
     blocks: usize,
+    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe only checks it"))]
     description: Description,
     layer: &'static Layer,
 }
@@ -153,14 +154,6 @@ impl Table {
         self.layer
     }
 
-    pub fn description(&self) -> &Description {
-        &self.description
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.blocks
-    }
-
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
         OutcomeBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
@@ -174,11 +167,6 @@ impl Table {
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
         ScoreBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
-    }
-
-    /// Checks the checksum of every block.
-    pub fn check_blocks(&self) -> Result<(), TableError> {
-        (0..self.blocks()).try_for_each(|number| self.checked_block(number).map(drop))
     }
 
     /// An error that blames this file, for a fault that its checksums did not show. A solve looks
@@ -211,5 +199,21 @@ impl Table {
         let entry = self.file.read_at(offset, ENTRY_BYTES as u64)?;
         let (words, _) = entry.as_chunks();
         Ok((u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1])))
+    }
+}
+
+#[cfg(feature = "solve")]
+impl Table {
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.blocks
+    }
+
+    /// Checks the checksum of every block.
+    pub fn check_blocks(&self) -> Result<(), TableError> {
+        (0..self.blocks()).try_for_each(|number| self.checked_block(number).map(drop))
     }
 }

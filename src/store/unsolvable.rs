@@ -32,6 +32,7 @@ pub(crate) fn unsolvable(rules: &Rules, hands: Hands) -> Option<Unsolvable> {
 }
 
 /// Why these rules have no table of `plies_to_end`, if they have none.
+#[cfg(feature = "solve")]
 pub(crate) fn unsolvable_to_the_end(rules: &Rules) -> Option<Unsolvable> {
     let cause = if rules.options().shot_clock.is_some() {
         "the depth to the end cannot be solved under a shot clock, since it differs at every count of the clock"

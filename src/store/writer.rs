@@ -25,7 +25,7 @@ pub(crate) struct TableWriter {
 
 impl TableWriter {
     pub fn create(folder: &Folder, id: TableId) -> Result<TableWriter, TableError> {
-        // Two writers of one table, which no lock has kept apart, must not share a file.
+        // Where locks do not work, two processes may write one table. They must not share a file.
         let tag = RandomState::new().hash_one((std::process::id(), SystemTime::now()));
         let partial = folder.path().join(format!("{id}.{tag:016x}.{PARTIAL}"));
         let path = folder.path_of(id);

@@ -78,7 +78,7 @@ fn unchanged_in(table: &Table, rows: std::ops::Range<usize>) -> Result<Tallies, 
     let block_of = |row: usize| ((row as u64) << layer.row_shift()).div_ceil(BLOCK_BITS as u64);
     let mut blocks = Vec::new();
     for (place, row) in rows.clone().map(|number| Row::new(layer, number)).enumerate() {
-        for symmetry in row.keepers() {
+        for symmetry in row.self_symmetries() {
             if blocks.is_empty() {
                 let numbers = block_of(rows.start) as usize..block_of(rows.end) as usize;
                 blocks = numbers.map(|it| table.outcome_block(it)).collect::<Result<_, _>>()?;

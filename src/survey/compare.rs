@@ -9,7 +9,7 @@ use crate::game::{Outcome, Position};
 use crate::index::members;
 use crate::store::{BLOCK_BITS, Content, Folder, Table, TableError};
 
-/// Something for each outcome under the first rules, and then each under the second.
+/// A matrix, indexed by the outcome under the first rules and then by that under the second.
 type Matrix<T> = [[T; 3]; 3];
 
 /// An outcome under the first rules, and one under the second.
@@ -80,7 +80,7 @@ pub(crate) fn compare(
     let totals = tables[0].description().counts.iter().filter(|it| part.movers.contains(&it.mover));
     let comparisons = totals.zip(changed).map(|(total, changed)| {
         let mut counts = changed.each_ref().map(|row| row.each_ref().map(|changed| changed.raw));
-        // What did not change is the rest of what the first table counts.
+        // The unchanged positions are the first table's counts minus the changed ones.
         for outcome in OUTCOMES {
             let row = &mut counts[outcome as usize];
             row[outcome as usize] =

@@ -51,7 +51,8 @@ impl Search {
     /// Narrows the search to its deepest matches, by a depth that the filter has a range of.
     pub fn keep_deepest(&mut self, until: Until) -> Result<(), TableError> {
         let filter = &self.filter;
-        // The histograms know material, outcome and one depth. Anything more takes a pass.
+        // The stored histograms cover material, outcome and one depth. Any other filter needs a
+        // pass over the table.
         let deepest = if filter.zugzwang || filter.depths.iter().all(Option::is_some) {
             let of_block = |candidate: Candidate| {
                 let matches = candidate.sieve.sift(candidate.block, filter)?;

@@ -4,7 +4,7 @@ use crate::game::Outcome;
 use crate::index::{Layer, SlotMap, Slots, SymmetryId, deposit, members};
 use crate::store::{BLOCK_WORDS, OutcomeBlock};
 
-/// The bits of a word, by the number of ones in their own number.
+/// Entry n marks each bit of a word whose position, from 0 to 63, has n ones in binary.
 const BY_WEIGHT: [u64; 7] = {
     let mut masks = [0; 7];
     let mut bit = 0_u32;
@@ -20,40 +20,46 @@ const BY_WEIGHT: [u64; 7] = {
 pub(super) struct Row {
     pub occupied: Slots,
     map: &'static SlotMap,
-    /// A bit for each such symmetry but the identity. Nearly every row has none.
-    keepers: u16,
+    /// A bit for each symmetry that maps the row to itself, except the identity. Nearly every row
+    /// has none.
+    self_symmetries: u16,
 }
 
 impl Row {
     pub fn new(layer: &Layer, number: usize) -> Row {
         let map = layer.slot_map();
         let occupied = layer.occupied(number);
-        let keepers = map.symmetries().skip(1).filter(|&it| map.image(it, occupied) == occupied);
-        Row { occupied, map, keepers: keepers.fold(0, |set, symmetry| set | 1 << symmetry) }
+        let self_symmetries =
+            map.symmetries().skip(1).filter(|&it| map.image(it, occupied) == occupied);
+        Row {
+            occupied,
+            map,
+            self_symmetries: self_symmetries.fold(0, |set, symmetry| set | 1 << symmetry),
+        }
     }
 
-    pub fn keepers(self) -> impl Iterator<Item = SymmetryId> {
-        members(self.keepers).map(|symmetry| symmetry as SymmetryId)
+    pub fn self_symmetries(self) -> impl Iterator<Item = SymmetryId> {
+        members(self.self_symmetries).map(|symmetry| symmetry as SymmetryId)
     }
 
     /// How many raw positions each of the row's bits stands for.
     pub fn images(self) -> u64 {
-        self.map.symmetries().len() as u64 / u64::from(self.keepers.count_ones() + 1)
+        self.map.symmetries().len() as u64 / u64::from(self.self_symmetries.count_ones() + 1)
     }
 
     fn is_first_copy(self, colouring: u32) -> bool {
         let mover = deposit(colouring, self.occupied);
-        self.keepers().all(|symmetry| self.map.image(symmetry, mover) >= mover)
+        self.self_symmetries().all(|symmetry| self.map.image(symmetry, mover) >= mover)
     }
 }
 
 /// Up to 64 neighbouring colourings of one row.
 #[derive(Clone, Copy)]
 pub(super) struct Word {
-    /// The word's place in its block.
+    /// The word's index in its block.
     pub index: usize,
     pub row: Row,
-    /// That of the lowest bit.
+    /// The colouring of the word's lowest bit. The other bits hold the colourings that follow it.
     colouring: u32,
     /// The bits that are not padding.
     used: u64,
@@ -85,16 +91,17 @@ impl Word {
         BY_WEIGHT.get(missing as usize).map_or(0, |bits| bits & self.used)
     }
 
-    /// Of `bits`, those whose position the row does not also hold at a lower bit.
+    /// Drops from `bits` each position that the row also holds, as a symmetric copy, at a lower
+    /// bit.
     pub fn first_copies(self, bits: u64) -> u64 {
-        if self.row.keepers == 0 {
+        if self.row.self_symmetries == 0 {
             return bits;
         }
         bits_where(bits, |bit| self.row.is_first_copy(self.colouring | bit as u32))
     }
 }
 
-/// The bits of one word of a block that hold `outcome`. Padding passes for drawn.
+/// The bits of one word of a block that hold `outcome`. Padding counts as drawn.
 pub(super) fn with_outcome(block: &OutcomeBlock, word: usize, outcome: Outcome) -> u64 {
     let (won, lost) = block.planes();
     match outcome {

@@ -79,7 +79,7 @@ impl Part {
     }
 }
 
-/// What names a row of counts: the cows on the board and in hand.
+/// The key of a row of counts: the cows on the board and in hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key {
     pub mover: u8,

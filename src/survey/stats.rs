@@ -8,7 +8,7 @@ use crate::game::{Outcome, Rules};
 use crate::index::Stage;
 use crate::store::{Content, Count, Folder, TableError};
 
-/// In the order in which they are shown.
+/// The outcomes, in the order in which they are shown.
 pub(crate) const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Loss];
 
 /// The raw positions of one material and pair of hands. The fields are the columns of `stats`.
@@ -26,7 +26,7 @@ pub(crate) struct Tally {
     pub longest_win_to_end: Option<usize>,
     pub longest_loss_to_end: Option<usize>,
     pub positions_up_to_symmetry: u64,
-    /// These three take a pass over the table: see [`count_up_to_symmetry`].
+    /// These three counts need a pass over the table: see [`count_up_to_symmetry`].
     pub wins_up_to_symmetry: Option<u64>,
     pub draws_up_to_symmetry: Option<u64>,
     pub losses_up_to_symmetry: Option<u64>,

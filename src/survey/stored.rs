@@ -19,7 +19,7 @@ pub(crate) enum Until {
 impl Until {
     pub const BOTH: [Until; 2] = [Until::Shot, Until::End];
 
-    /// As `solve --depth` names it.
+    /// The name that `solve --depth` takes.
     pub const fn name(self) -> &'static str {
         match self {
             Until::Shot => "shot",
@@ -27,7 +27,7 @@ impl Until {
         }
     }
 
-    /// What follows "plies to".
+    /// The words that follow "plies to" in a sentence.
     pub fn words(self, rules: &Rules) -> &'static str {
         match self {
             Until::Shot if rules.options().early_moves => "the next shot or placement",
@@ -63,14 +63,14 @@ pub(crate) fn stored(folder: &Folder, id: TableId) -> Result<Option<Table>, Tabl
     folder.open(id)?.map_or_else(|| folder.open_in_book(id), |table| Ok(Some(table)))
 }
 
-/// A table that was there a moment ago.
+/// Opens a table that the caller has already found. It is an error if the file has since gone.
 pub(super) fn reopened(folder: &Folder, id: TableId) -> Result<Table, TableError> {
     let path = folder.path_of(id);
     stored(folder, id)?
         .ok_or_else(|| TableError::io("read", &path)(std::io::ErrorKind::NotFound.into()))
 }
 
-/// The cause and the cure of a table's absence. `db` is the `--db` that was typed.
+/// Says why a table is not stored, and how to make it. `db` is the `--db` that was typed.
 pub(crate) fn why_not_stored(
     folder: &Folder,
     id: TableId,
@@ -93,7 +93,8 @@ pub(crate) fn why_not_stored(
     if !was_dropped {
         return Ok(hint::table_missing(&command));
     }
-    // Early moves bring many pairs of hands. Only those that play can link with these are near.
+    // With early moves there are many pairs of hands. A pair counts as near only if play can lead
+    // from it to these hands, or from these to it.
     let mut all = Hands::all(folder.rules());
     all.retain(|&other| other.lead_to(hands) || hands.lead_to(other));
     let is_other = |other: &&Hands| **other != hands;

@@ -33,7 +33,8 @@ fn check_digest(table: &Table, content: Content, advance: Advance) -> Result<Dig
         _ => table.outcome_block(block).map(|outcomes| outcomes.hash()),
     };
     let blocks = (0..table.blocks()).into_par_iter().inspect(|_| advance(1));
-    // Collected whole, so that the fault named is the first and not the first that a thread meets.
+    // All results are collected, so that the error names the first faulty block whichever thread
+    // ends first.
     let hashes: Vec<Result<u128, TableError>> = blocks.map(hash).collect();
     let found = Digest::of_blocks(&hashes.into_iter().collect::<Result<Vec<_>, _>>()?);
     let claimed = &table.description().digest;

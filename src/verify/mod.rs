@@ -12,7 +12,7 @@ pub(crate) use sample::Coverage;
 pub(crate) use successors::ends_the_opening;
 pub(crate) use sweep::{Checked, check_values};
 
-/// Told of each piece of work that is done, from any thread.
+/// A callback that is given the size of each finished piece of work, from any thread.
 pub(crate) type Advance<'a> = &'a (dyn Fn(u64) + Sync);
 
 #[cfg(test)]

@@ -6,9 +6,10 @@ use super::numbering::Numbering;
 use crate::game::Rules;
 use crate::index::Stage;
 
-/// Neighbours have their successors in the same few blocks, so a run decodes those only once.
+/// Positions are sampled in runs of neighbours, whose successors lie in the same few blocks, so a
+/// run decodes each of those blocks only once.
 const LONGEST_RUN: u64 = 2048;
-/// Even a small share looks at a few parts of its table.
+/// The fewest runs in a table, so that even a small sample looks at a few parts of it.
 const FEWEST_RUNS: u64 = 4;
 
 /// How many positions to check.
@@ -16,9 +17,9 @@ const FEWEST_RUNS: u64 = 4;
 pub(crate) enum Coverage {
     Full,
     Sample {
-        /// From all tables together.
+        /// The positions to check, in all tables together.
         positions: u64,
-        /// At least so many from each placing ply.
+        /// The fewest positions to check in each placing ply.
         each_ply: u64,
         seed: u64,
     },
@@ -29,7 +30,7 @@ pub(crate) enum Coverage {
 pub(crate) struct Share {
     pub stage: Stage,
     pub positions: u64,
-    /// All that the table holds.
+    /// The number of positions that the table holds.
     pub out_of: u64,
     seed: u64,
 }

@@ -5,7 +5,7 @@ use crate::index::Stage;
 use crate::probe::Tablebase;
 use crate::store::{Content, Folder, TableError};
 
-/// The best outcome of any ply, or `None` if that hangs on a missing table.
+/// The best outcome of any ply, or `None` if that depends on a missing table.
 ///
 /// If `stored` has the right outcome, each of its depths is worked out too: the winner's least or
 /// the loser's greatest. A ply counts 1 more than its successor, but a shot or a placement

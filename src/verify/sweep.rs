@@ -19,7 +19,7 @@ use crate::store::{Content, TableError};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Checked {
     pub passed: u64,
-    /// Those whose value hangs on a table that is missing.
+    /// The positions whose value depends on a missing table.
     pub unchecked: u64,
 }
 

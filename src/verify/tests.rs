@@ -116,7 +116,7 @@ fn one_wrong_outcome_is_named() {
     let game = Game::solve();
     let stage = Stage::moving(6);
     assert_eq!(game.check(stage).unwrap().unchecked, 0);
-    // The first, so that no predecessor is blamed before it.
+    // The first position is chosen, so that no predecessor is blamed before it.
     let (bit, position, value) = game.positions(stage)[0];
     for wrong in others(value.outcome) {
         game.store_outcome(stage, bit, wrong);

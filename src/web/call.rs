@@ -1,4 +1,5 @@
-//! From HTTP to plain functions, which may block, and back.
+//! Turns an HTTP request into a call of a plain function, which may block, and its result into a
+//! response.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -24,7 +24,8 @@ pub(crate) use site::Site;
 pub(crate) fn serve(listener: TcpListener, site: Site) -> io::Result<()> {
     let is_local = listener.local_addr()?.ip().to_canonical().is_loopback();
     let router = routes().layer(from_fn_with_state(is_local, guard::screen));
-    // One thread tends the sockets. Probes wait for the disk, so two threads a core do those.
+    // One thread serves the sockets. Probes wait for the disk, so they get two threads for each
+    // core.
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     runtime.max_blocking_threads(2 * cores).enable_all().build()?.block_on(async {

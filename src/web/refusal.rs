@@ -10,7 +10,7 @@ use crate::store::TableError;
 
 pub(super) const JSON: &str = "application/json";
 
-/// Enough for any message of ours. Others may quote a whole request.
+/// The longest error message. Ours all fit, but a library's may quote a whole request.
 const LONGEST_MESSAGE: usize = 1000;
 
 #[derive(Debug)]

@@ -8,7 +8,8 @@ use crate::probe::Tablebase;
 use crate::store::{Folder, Missing};
 
 pub(crate) struct Site {
-    /// Each under its rules' text. The command line's comes first.
+    /// The tables of each rule set, with the text of its rules. The command line's rules come
+    /// first.
     rule_sets: Vec<(String, Tablebase)>,
     /// The `--db` that was typed.
     db: Option<PathBuf>,
@@ -35,7 +36,7 @@ impl Site {
         self.rule_sets.iter().map(|(_, tables)| tables)
     }
 
-    /// The tables of the rules with this name, or without one those of the command line.
+    /// The tables of the rules with this name. Without a name, the command line's rules are meant.
     pub(super) fn tables(&self, name: Option<&str>) -> Result<&Tablebase, Refusal> {
         let is_named = |known: &str| name.is_none_or(|it| it.trim().eq_ignore_ascii_case(known));
         let found = self.rule_sets.iter().find(|(known, _)| is_named(known));

@@ -75,7 +75,7 @@ impl Analyse {
         if let Some(missing) = missing {
             tell("note", &missing.hint(self.game.db_flag()));
         }
-        // Last, where a long analysis cannot scroll them away.
+        // Errors come last, so that a long analysis does not scroll them away.
         let mut exit = Exit::Done;
         for error in games.iter().filter_map(|game| game.as_ref().err()) {
             tell("error", &error.to_string());
@@ -100,7 +100,7 @@ impl Analyse {
     }
 }
 
-/// The file, up to the first byte too many.
+/// Reads the file, but stops one byte past the size limit, which is enough to refuse it.
 fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
     let mut bytes = Vec::new();
     let limit = MOST_BYTES as u64 + 1;

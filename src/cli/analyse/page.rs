@@ -7,7 +7,7 @@ use crate::notation::record::Game;
 use crate::play::{Analysis, JudgedPly};
 use crate::present::{Column, aligned, outcome_name};
 
-/// The plies named as keeping an outcome. JSON and PGN have them all.
+/// The most plies that are named as keeping an outcome. JSON and PGN name them all.
 const MOST_NAMED: usize = 6;
 
 pub(super) fn write(number: usize, analysis: &Analysis, out: &mut impl Write) -> io::Result<()> {

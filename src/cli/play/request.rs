@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::game::Ply;
 use crate::notation::ParseError;
 
-/// In bytes: room for any path.
+/// The longest line that is read, in bytes. It is long enough for any path.
 const LONGEST_LINE: u64 = 8192;
 
 pub(super) const HELP: &str = "\

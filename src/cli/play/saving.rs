@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::notation::record::{Game, Notation};
 
-/// A file that held nothing when it was claimed, so that writing it again loses nobody's work.
+/// A file that was new or empty when it was chosen, so that overwriting it loses nobody's work.
 pub(super) struct RecordFile(PathBuf);
 
 impl RecordFile {

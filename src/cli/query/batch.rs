@@ -115,7 +115,8 @@ fn position_in(line: &str) -> Option<String> {
 #[derive(Default)]
 struct Faults {
     count: u64,
-    /// The first of those that decide the exit code: a failure goes before invalid input.
+    /// The first of the bad lines that decide the exit code. A failure takes precedence over
+    /// invalid input.
     worst: Option<(BadLine, Exit)>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Bytes, Chain, Cursor, Read};
 
-/// In bytes, or in UTF-16 units. No position needs a tenth of it.
+/// The longest line that is read, in bytes or UTF-16 units. No position needs a tenth of it.
 pub(super) const LONGEST_LINE: usize = 4096;
 
 pub(super) struct Line {
@@ -39,7 +39,8 @@ impl<R: BufRead> Lines<R> {
         let mut units = Vec::new();
         while let Some(unit) = self.next_unit()? {
             let [is_return, is_feed] = [b'\r', b'\n'].map(|end| unit == u16::from(end));
-            // Looking ahead for the LF of a CRLF instead would keep a caller waiting.
+            // The LF of a CRLF is skipped here. Looking ahead for it after the CR would keep a
+            // caller waiting.
             if std::mem::replace(&mut self.after_return, is_return) && is_feed {
                 continue;
             }

@@ -18,7 +18,7 @@ use crate::store::{Content, Folder, Missing};
 use crate::verify::{Checked, Coverage, check_file, check_values, ends_the_opening};
 use meter::Meter;
 
-/// Only a limit: the cache fills as blocks are read.
+/// An upper limit on the cache, which takes memory only as blocks are read.
 const CACHE_BYTES: usize = 1 << 30;
 
 const FILE_COLUMNS: [Column; 2] = [Column::left(30), Column::REST];
@@ -73,7 +73,7 @@ impl Verify {
     }
 }
 
-/// Without `--rules`, a pass could be taken for one of the whole database.
+/// Names the rule sets that are not checked. Without `--rules`, a user could think that all were.
 fn note_other_rule_sets(folder: &Folder) {
     let all = Folder::all_in(folder.database()).unwrap_or_default();
     for rules in all.iter().filter(|other| other.name() != folder.name()).map(Folder::rules) {
@@ -121,7 +121,8 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
     Ok(ids.iter().filter(|id| id.content == Content::Outcomes).map(|id| id.stage).collect())
 }
 
-/// Checks each stage's share of positions. Gives the gap that left some unchecked, if one did.
+/// Checks each stage's share of positions. Gives the missing tables that left some unchecked, if
+/// there are any.
 fn values(
     tables: &Tablebase,
     stages: &[Stage],

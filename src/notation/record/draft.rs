@@ -57,7 +57,7 @@ struct Splitter {
 }
 
 impl Splitter {
-    /// Takes a gap, a position or a title, and says whether the line was one.
+    /// Handles a line that is blank, a position or a title, and says whether it was one of those.
     fn take_whole_line(&mut self, line: &str) -> bool {
         let first_word = line.split(' ').next().unwrap_or(line);
         if line.chars().all(|c| "-–—=_~ ".contains(c)) {

@@ -43,7 +43,7 @@ pub(super) fn game(
     Ok(game)
 }
 
-/// The first notation that fits the most plies, so that an error blames the odd one out.
+/// The first notation that fits the most plies, so that an error blames the ply that does not fit.
 fn likeliest_notation(draft: &Draft) -> Notation {
     let misfits = |&notation: &Notation| draft.plies.len() - fitting(draft, notation);
     Notation::ALL.iter().copied().min_by_key(misfits).unwrap_or_default()
@@ -84,7 +84,7 @@ fn play(draft: &Draft, rules: Rules, notation: Notation) -> Result<Game, Failure
                 game.warnings.push(Warning::Unfinished(ply));
             }
             Err(rule) => {
-                // The rule speaks in grid names.
+                // The message of an illegal ply uses grid names, whatever the record's notation.
                 let is_grid = notation == Notation::Grid;
                 let text = if is_grid { ply.to_string() } else { format!("{word} ({ply})") };
                 return Err((Some(number), Fault::Illegal { text, rule }));

@@ -12,7 +12,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// What is still open at the end of a line.
+/// Splits lines into tokens, and remembers the comment and variations that are open at the end of a
+/// line.
 #[derive(Default)]
 pub(super) struct Scanner {
     comment: Option<String>,

@@ -54,7 +54,8 @@ pub(super) fn split(text: &str, mut emit: impl FnMut(Token)) {
     }
 }
 
-/// Whether a line is prose. A line of plies with a slip in it must not be, or it would be lost.
+/// Whether a line is prose. A line of plies with a typing error must not count as prose, or its
+/// plies would be skipped.
 pub(super) fn is_title(line: &str) -> bool {
     let mut lettered = 0;
     let mut numeric = 0;

@@ -25,7 +25,7 @@ impl Analysis<'_> {
 }
 
 impl Mistake {
-    /// `??` for a win that became a loss, and `?` for half as much.
+    /// `??` for a win that became a loss, and `?` for any other mistake.
     pub fn mark(&self) -> Mark {
         match (self.from, self.to) {
             (Outcome::Win, Outcome::Loss) => Mark::BLUNDER,

@@ -22,10 +22,12 @@ pub enum Level {
 }
 
 impl Level {
-    pub(crate) const ALL: &[Level] =
+    /// Every level, from the weakest to the strongest.
+    pub const ALL: &[Level] =
         &[Level::Beginner, Level::Casual, Level::Club, Level::Strong, Level::Perfect];
 
-    pub(crate) const fn name(self) -> &'static str {
+    /// The name that `--level` takes.
+    pub const fn name(self) -> &'static str {
         match self {
             Level::Beginner => "beginner",
             Level::Casual => "casual",
@@ -36,7 +38,7 @@ impl Level {
     }
 
     /// The share of plies that are chosen without the tables.
-    pub(super) const fn lapses(self) -> f64 {
+    pub(super) const fn chance_of_ignoring_tables(self) -> f64 {
         match self {
             Level::Beginner => 0.8,
             Level::Casual => 0.6,

@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use crate::game::{Outcome, Player, Ply, Position};
 
-/// Scores count free neighbouring points. No number of those is worth a cow.
+/// The score of one cow. An empty neighbouring point scores 1, so a cow outweighs any number of
+/// them.
 const COW: i32 = 100;
 const WIN: i32 = 100 * COW;
 const INFINITY: i32 = 2 * WIN;
@@ -28,7 +29,7 @@ impl Searcher {
         mut plies: Vec<Ply>,
         rng: &mut Rng,
     ) -> Option<Ply> {
-        // The first of equals is kept, so the shuffle breaks ties.
+        // The first of the best plies is chosen, so shuffling breaks ties at random.
         rng.shuffle(&mut plies);
         if self.plies == 0 || plies.len() == 1 {
             return plies.pop();
@@ -48,7 +49,7 @@ impl Searcher {
 fn score(position: &Position, plies: u8, mut floor: i32, ceiling: i32) -> i32 {
     match position.ending().map(|ending| ending.outcome()) {
         Some(Outcome::Draw) => return 0,
-        // The plies to spare make an early loss worse than a late one.
+        // Subtracting the plies left to search makes an early loss worse than a late one.
         Some(_) => return -WIN - i32::from(plies),
         None if plies == 0 => {
             return strength(position, position.turn()) - strength(position, !position.turn());

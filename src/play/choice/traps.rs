@@ -19,8 +19,8 @@ const COW_APPEAL: f64 = 1000.0;
 const FREEDOM_APPEAL: f64 = 6.0;
 /// A punishment that is this many plies away goes unnoticed.
 const HORIZON: f64 = 6.0;
-/// What an error one turn later is worth, against one now.
-const PATIENCE: f64 = 0.9;
+/// The worth of an error one turn later, relative to an error now.
+const DISCOUNT: f64 = 0.9;
 /// Roughly the probes that one choice may spend on later turns.
 const PROBES: f64 = 20_000.0;
 /// What a trap is worth after it has been met 0, 1 and 2 times. The third time ends the game.
@@ -34,7 +34,8 @@ pub(super) fn best(
     mut plies: Vec<Ply>,
     rng: &mut Rng,
 ) -> Result<Option<Ply>, TableError> {
-    // The first of equals is kept: any draw, but the longest loss.
+    // The first of the best plies is chosen. Draws are shuffled, and losses stay sorted with the
+    // longest first.
     if outcome == Outcome::Draw {
         rng.shuffle(&mut plies);
     }
@@ -57,7 +58,7 @@ pub(super) fn best(
 
 struct Opponent<'a> {
     tables: &'a Tablebase,
-    /// What they have, and may throw away.
+    /// The opponent's outcome, which an error would make worse.
     outcome: Outcome,
 }
 
@@ -71,7 +72,7 @@ impl Opponent<'_> {
             width += 1.0;
             match self.tables.value(&next)? {
                 Some(reply) if !reply.outcome < self.outcome => {
-                    errors += appeal(ply, &next) * stealth(reply);
+                    errors += appeal(ply, &next) * chance_unnoticed(reply);
                 }
                 _ => sound.push((appeal(ply, &next), next)),
             }
@@ -84,7 +85,7 @@ impl Opponent<'_> {
         for (appeal, next) in sound {
             // A likelier reply gets more of the probes, so a forced line is followed furthest.
             let chance = appeal / total;
-            risk += PATIENCE * chance * self.next_trap(&next, probes * chance, width)?;
+            risk += DISCOUNT * chance * self.next_trap(&next, probes * chance, width)?;
         }
         Ok(risk)
     }
@@ -111,8 +112,8 @@ fn appeal(ply: Ply, next: &Position) -> f64 {
     COW_APPEAL.powi(cows) * FREEDOM_APPEAL.powi(room)
 }
 
-/// The chance that an error goes unnoticed, given the value that it hands over.
-fn stealth(reply: Value) -> f64 {
+/// The chance that an error goes unnoticed, given the value of the position that it leads to.
+fn chance_unnoticed(reply: Value) -> f64 {
     let depth = reply.plies_to_shot.or(reply.plies_to_end);
     depth.map_or(1.0, |plies| (f64::from(plies.0) / HORIZON).min(1.0).powi(5))
 }

@@ -12,7 +12,7 @@ const PITCH: f64 = HEIGHT + 72.0;
 /// The scale starts this many decades below 1, so that a single position still has a bar.
 const FOOT: f64 = 0.4;
 
-/// The sum of `histograms`, on a logarithmic scale: the tail is a billionth of the head.
+/// The sum of `histograms`, on a logarithmic scale, since the counts span nine decades.
 pub(crate) fn draw_histogram(histograms: &[Histogram], until: &str, subtitle: &str) -> String {
     let depths = histograms.iter().map(|histogram| histogram.bars.len()).fold(1, usize::max);
     let sums = [0, 1].map(|side| {
@@ -57,7 +57,7 @@ pub(crate) fn draw_histogram(histograms: &[Histogram], until: &str, subtitle: &s
     svg.finish()
 }
 
-/// Such as `10k`.
+/// A short label for the scale, such as `10k`.
 fn power_of_ten(exponent: u32) -> String {
     let unit = ["", "k", "M", "G", "T", "P", "E"][exponent as usize / 3];
     format!("{}{unit}", 10_u32.pow(exponent % 3))

@@ -8,7 +8,7 @@ use crate::survey::{Span, Until};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Filter {
     pub outcome: Option<Outcome>,
-    /// By [`Until`].
+    /// One entry for each depth, indexed by [`Until`].
     pub depths: [Option<Span>; 2],
     /// Whoever is to move does worse than if the other were. Only for empty hands.
     pub zugzwang: bool,

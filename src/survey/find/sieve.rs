@@ -15,7 +15,7 @@ pub(super) struct Sieve {
     rules: Rules,
     part: Part,
     outcomes: Table,
-    /// By [`Until`].
+    /// One entry for each depth, indexed by [`Until`].
     depths: [Option<Table>; 2],
 }
 
@@ -141,7 +141,7 @@ impl Matches<'_> {
         }
     }
 
-    /// With every depth that the sieve has a table of.
+    /// The same matches, after decoding every depth that the sieve has a table of.
     pub fn with_depths(mut self) -> Result<Self, TableError> {
         Until::BOTH.into_iter().try_for_each(|until| self.decode(until))?;
         Ok(self)
@@ -173,7 +173,8 @@ impl Matches<'_> {
         Ok(())
     }
 
-    /// Neither player wins with the move, and at least one loses. Wins are gone already.
+    /// Neither player wins with the move, and at least one loses. The mover's wins have already
+    /// been filtered out.
     fn keep_zugzwangs(&mut self) -> Result<(), TableError> {
         // Passing the move complements the colouring, which reverses the row.
         let last_word = (1_usize << self.sieve.part.stage.cows) / 64 - 1;

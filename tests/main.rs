@@ -8,6 +8,7 @@ mod compare;
 mod compatibility;
 mod damage;
 mod early_moves;
+mod error_fields;
 mod expected_values;
 mod find;
 mod handicaps;

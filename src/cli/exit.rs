@@ -1,4 +1,4 @@
-//! Exit codes, and which error earns which.
+//! Exit codes, and the code for each kind of error.
 
 use std::error::Error;
 use std::io::{self, ErrorKind, Write};
@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::ParseError;
 use crate::solve::{SolveError, StepError};
-use crate::study::Gap;
+use crate::store::Missing;
 
 pub(super) const HELP: &str =
     "Exit codes: 0 done, 1 failed, 2 invalid input, 3 a table is missing.";
@@ -35,19 +35,19 @@ pub(super) struct InvalidInput(pub String);
 pub(super) struct MissingTable(pub String);
 
 impl Exit {
-    /// Tells the user of `error`, unless it only means that the reader has seen enough.
+    /// Tells the user of `error`, unless it only means that the reader closed the pipe.
     pub fn report(error: &anyhow::Error) -> Exit {
         if error.chain().any(is_closed_pipe) {
             return Exit::Done;
         }
-        // With standard error gone too, the exit code is all that is left to say it with.
+        // If standard error is closed too, only the exit code can report the error.
         let _ = writeln!(io::stderr(), "error: {error:#}");
         Exit::of(error)
     }
 
     /// Tells the user which table is missing, and how to make it. `db` is the `--db` they typed.
-    pub fn missing(gap: &Gap, db: Option<&Path>) -> Exit {
-        let _ = writeln!(io::stderr(), "error: {}", gap.advice(db));
+    pub fn missing(missing: &Missing, db: Option<&Path>) -> Exit {
+        let _ = writeln!(io::stderr(), "error: {}", missing.hint(db));
         Exit::MissingTable
     }
 

@@ -13,7 +13,7 @@ pub(crate) type Slots = u32;
 /// An index into the board's list of symmetries. The identity is 0.
 pub(crate) type SymmetryId = u8;
 
-/// The order is part of the file format.
+/// The board's points in the order of their slots. That order is part of the file format.
 fn slot_order(board: Board) -> &'static str {
     match board {
         Board::Sotho => {
@@ -32,7 +32,8 @@ impl BitMap {
     fn new(image_of: &[usize]) -> BitMap {
         let mut tables = [[0; 512]; 3];
         for (bit, image) in image_of.iter().enumerate() {
-            let (table, step) = (&mut tables[bit / 9], 1 << (bit % 9));
+            let table = &mut tables[bit / 9];
+            let step = 1 << (bit % 9);
             for bits in 0..step {
                 table[step + bits] = table[bits] | 1 << image;
             }
@@ -52,6 +53,7 @@ pub(crate) struct SlotMap {
     points: Vec<Point>,
     from_points: BitMap,
     images: Vec<BitMap>,
+    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "only the solver asks"))]
     below_images: [[Slots; 32]; 16],
     /// `composed[first][second]` does one and then the other.
     composed: [[SymmetryId; 16]; 16],
@@ -106,6 +108,7 @@ impl SlotMap {
         self.from_points.apply(points.bits())
     }
 
+    #[cfg(feature = "cli")]
     pub fn points(&self, slots: Slots) -> PointSet {
         members(slots).map(|slot| self.points[slot]).collect()
     }
@@ -117,6 +120,7 @@ impl SlotMap {
 
     /// For each slot, all the slots below its image.
     #[inline(always)]
+    #[cfg(feature = "solve")]
     pub fn slots_below_images(&self, symmetry: SymmetryId) -> &[Slots; 32] {
         &self.below_images[usize::from(symmetry % 16)]
     }
@@ -146,6 +150,7 @@ pub(crate) fn extract(bits: u32, mask: u32) -> u32 {
 
 /// The low bits of `packed`, spread over `mask`: x86's `pdep`.
 #[inline]
+#[cfg(feature = "solve")]
 pub(crate) fn deposit(packed: u32, mask: u32) -> u32 {
     members(mask).enumerate().fold(0, |bits, (rank, bit)| bits | (packed >> rank & 1) << bit)
 }

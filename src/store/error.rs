@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// A table that cannot be used. Each message names the file and the cure.
+use super::TableInfo;
+
+/// A table that cannot be used. Each message names the file, and says what to do.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TableError {
@@ -13,6 +15,8 @@ pub enum TableError {
     Damaged {
         /// The file.
         path: PathBuf,
+        /// The table that the file should hold.
+        table: TableInfo,
         /// What is wrong with it.
         reason: String,
         /// The command that makes it again.
@@ -27,6 +31,8 @@ pub enum TableError {
     Newer {
         /// The file.
         path: PathBuf,
+        /// The table that the file should hold.
+        table: TableInfo,
         /// Its format version.
         version: u32,
     },
@@ -44,7 +50,8 @@ pub enum TableError {
 }
 
 impl TableError {
-    /// The message for one who is already curing the fault.
+    /// The message without its suggested command, for a solve that is already replacing the file.
+    #[cfg(feature = "cli")]
     pub(crate) fn without_cure(&self) -> String {
         match self {
             TableError::Damaged { path, reason, .. } => {
@@ -54,15 +61,18 @@ impl TableError {
         }
     }
 
-    /// The same, with a command that replaces less.
+    /// This error with another suggested command, such as one that runs a single step.
+    #[cfg(feature = "cli")]
     pub(crate) fn cured_by(self, cure: String) -> TableError {
         match self {
-            TableError::Damaged { path, reason, .. } => TableError::Damaged { path, reason, cure },
+            TableError::Damaged { path, table, reason, .. } => {
+                TableError::Damaged { path, table, reason, cure }
+            }
             other => other,
         }
     }
 
-    /// For `map_err`.
+    /// Wraps the I/O error of an `action` on `path`. It is meant for `map_err`.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
         move |cause| TableError::Io { action, path: path.to_owned(), cause }
     }

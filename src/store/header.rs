@@ -17,7 +17,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// `None` unless the bytes start as a table's do.
+    /// Gives `None` if `file` does not start with a table's header.
     pub fn read(file: &[u8]) -> Option<Header> {
         let fields = file.get(..HEADER_BYTES)?.strip_prefix(&MAGIC)?;
         let (version, fields) = fields.split_first_chunk()?;
@@ -31,7 +31,8 @@ impl Header {
 
     /// The header's bytes, which end in a checksum of the other fields and of the trailer.
     pub fn sealed(&self, trailer: &[u8]) -> Vec<u8> {
-        let (version, blocks) = (self.version.to_le_bytes(), self.blocks.to_le_bytes());
+        let version = self.version.to_le_bytes();
+        let blocks = self.blocks.to_le_bytes();
         let fields = [&MAGIC[..], &version, &blocks, &self.trailer_start.to_le_bytes()].concat();
         let mut checksum = Xxh3::new();
         checksum.update(&fields);
@@ -40,7 +41,7 @@ impl Header {
     }
 }
 
-/// Seeded by its number, so that a block in the wrong place fails too.
+/// The checksum is seeded with the block's number, so that a block in the wrong place fails too.
 pub(super) fn block_checksum(number: usize, block: &[u8]) -> u64 {
     xxh3_64_with_seed(block, number as u64)
 }

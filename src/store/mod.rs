@@ -1,47 +1,49 @@
 //! Table files: header, blocks, checksums, atomic writes and locks. docs/format.md is the layout.
 
 mod book;
-mod cure;
-mod depth_block;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a probe only decodes"))]
+#[cfg_attr(not(feature = "solve"), expect(unused_imports, reason = "a probe only decodes"))]
+mod codec;
 mod description;
 mod error;
 mod folder;
 mod header;
+pub(crate) mod hint;
 #[cfg(feature = "solve")]
 mod listing;
 #[cfg(feature = "solve")]
 mod lock;
-mod outcome_block;
-mod regroup;
-mod score;
-mod score_block;
+#[cfg(feature = "cli")]
+mod missing;
+mod read_at;
 mod table;
+mod table_info;
 mod unsolvable;
 #[cfg(feature = "solve")]
 mod writer;
-mod zstd_frame;
 
+#[cfg(feature = "solve")]
 pub(crate) use book::BOOK_PLIES;
-pub(crate) use cure::{range_flag, with_db};
-pub(crate) use depth_block::{DepthBlock, Tier};
-pub(crate) use description::{Content, Count, Description, Digest, Measure, TableId};
+pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeBlock, ScoreBlock};
+#[cfg(feature = "solve")]
+pub(crate) use codec::{BLOCK_WORDS, Encoded, Score, Tier};
+pub(crate) use description::{Content, Description, Measure, TableId};
+#[cfg(feature = "solve")]
+pub(crate) use description::{Count, Digest};
 pub use error::TableError;
 pub(crate) use folder::Folder;
+#[cfg(feature = "cli")]
+pub(crate) use listing::OwnFile;
 #[cfg(feature = "solve")]
-pub(crate) use listing::{OwnFile, Role, remove_file};
+pub(crate) use listing::{Role, remove_file};
 #[cfg(feature = "solve")]
 pub(crate) use lock::Lock;
-pub(crate) use outcome_block::OutcomeBlock;
-pub(crate) use score::Score;
-pub(crate) use score_block::ScoreBlock;
+#[cfg(feature = "cli")]
+pub(crate) use missing::{FIRST_SOLVE_COWS, Missing};
 pub(crate) use table::Table;
-pub(crate) use unsolvable::{Unsolvable, unsolvable, unsolvable_to_the_end};
+pub use table_info::{TableInfo, TableKind};
 #[cfg(feature = "solve")]
-pub(crate) use writer::{Encoded, TableWriter};
-
-/// A block holds this many consecutive bits of a layer. The last is padded with draws.
-pub(crate) const BLOCK_BITS: usize = 1 << 17;
-pub(crate) const BLOCK_WORDS: usize = BLOCK_BITS / 64;
-
-#[cfg(all(test, feature = "solve"))]
-mod tests;
+pub(crate) use unsolvable::unsolvable_to_the_end;
+pub(crate) use unsolvable::{Unsolvable, unsolvable};
+#[cfg(feature = "solve")]
+pub(crate) use writer::TableWriter;

@@ -10,13 +10,7 @@ use tempfile::TempPath;
 
 use super::header::{HEADER_BYTES, Header, VERSION, block_checksum};
 use super::listing::PARTIAL;
-use super::{Count, Description, Digest, Folder, TableError, TableId};
-
-/// A block as a file holds it, and the hash of its values.
-pub(crate) struct Encoded {
-    pub bytes: Vec<u8>,
-    pub hash: u128,
-}
+use super::{Count, Description, Digest, Encoded, Folder, TableError, TableId};
 
 /// A table being written. Dropping it unfinished removes the file.
 pub(crate) struct TableWriter {
@@ -31,7 +25,7 @@ pub(crate) struct TableWriter {
 
 impl TableWriter {
     pub fn create(folder: &Folder, id: TableId) -> Result<TableWriter, TableError> {
-        // Two writers of one table, which no lock has kept apart, must not share a file.
+        // Where locks do not work, two processes may write one table. They must not share a file.
         let tag = RandomState::new().hash_one((std::process::id(), SystemTime::now()));
         let partial = folder.path().join(format!("{id}.{tag:016x}.{PARTIAL}"));
         let path = folder.path_of(id);
@@ -41,7 +35,8 @@ impl TableWriter {
             Ok((file, TempPath::try_from_path(&partial)?))
         };
         let (file, partial) = start().map_err(TableError::io("write", &path))?;
-        let (rules, table) = (folder.name().to_owned(), id.to_string());
+        let rules = folder.name().to_owned();
+        let table = id.to_string();
         let description =
             Description { rules, table, digest: Digest::default(), counts: Vec::new() };
         let written = HEADER_BYTES as u64;

@@ -5,7 +5,7 @@ use crate::index::Stage;
 use crate::probe::Tablebase;
 use crate::store::{Content, Folder, TableError};
 
-/// The best outcome of any ply, or `None` if that hangs on a missing table.
+/// The best outcome of any ply, or `None` if that depends on a missing table.
 ///
 /// If `stored` has the right outcome, each of its depths is worked out too: the winner's least or
 /// the loser's greatest. A ply counts 1 more than its successor, but a shot or a placement
@@ -19,7 +19,9 @@ pub(super) fn implied(
     // Shots first: a winning one settles both the outcome and the plies to the shot.
     plies.sort_by_key(|ply| ply.shot.is_none());
     let wanted = [stored.plies_to_shot.is_some(), stored.plies_to_end.is_some()];
-    let (mut best, mut depths, mut is_complete) = (Outcome::Loss, [None; 2], true);
+    let mut best = Outcome::Loss;
+    let mut depths = [None; 2];
+    let mut is_complete = true;
     for ply in plies {
         let next = position.after(ply);
         let Some(reply) = tables.outcome(&next)? else {

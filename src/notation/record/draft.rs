@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::scan::{self, Scanner, Token};
-use super::{Fault, FileError, GameResult, MOST_GAMES, MOST_PLIES, Notes, tags, words};
+use super::limits::{MOST_GAMES, MOST_PLIES};
+use super::scan::{self, Scanner};
+use super::token::Token;
+use super::{Fault, FileError, GameResult, Notes, tags, words};
 
 /// A game as it was written, before any notation or rule is applied.
 #[derive(Default)]
@@ -55,7 +57,7 @@ struct Splitter {
 }
 
 impl Splitter {
-    /// Takes a gap, a position or a title, and says whether the line was one.
+    /// Handles a line that is blank, a position or a title, and says whether it was one of those.
     fn take_whole_line(&mut self, line: &str) -> bool {
         let first_word = line.split(' ').next().unwrap_or(line);
         if line.chars().all(|c| "-–—=_~ ".contains(c)) {

@@ -28,19 +28,21 @@ mod index;
 #[cfg(feature = "solve")]
 mod kernel;
 mod notation;
+#[cfg(feature = "solve")]
+mod plan;
 pub mod play;
 #[cfg(feature = "cli")]
 mod present;
 mod probe;
 #[cfg(feature = "solve")]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, unused_imports, reason = "only the command runs single steps")
-)]
+mod retro;
+#[cfg(feature = "solve")]
 pub mod solve;
 mod store;
 #[cfg(feature = "cli")]
 mod survey;
+#[cfg(feature = "solve")]
+mod sweep;
 #[cfg(feature = "cli")]
 mod verify;
 #[cfg(feature = "cli")]

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::GameArgs;
+use crate::plan::Bytes;
 use crate::present::{Column, Holdings, aligned, counted};
-use crate::solve::Bytes;
 use crate::store::{Folder, hint};
 
 const COLUMNS: [Column; 4] = [Column::left(14), Column::right(11), Column::right(12), Column::REST];

@@ -6,7 +6,8 @@ use super::exit::InvalidInput;
 use super::game_args::{GameArgs, one_of};
 use crate::index::Stage;
 use crate::kernel::{Kernel, KernelName};
-use crate::solve::{Bytes, Depth, Graph, Job, Keep, MOST_THREADS, Node, Range, cores};
+use crate::plan::{Bytes, Depth, Graph, Job, Keep, Node, Range};
+use crate::solve::{MOST_THREADS, cores};
 use crate::store::{FIRST_SOLVE_COWS, Folder};
 
 #[derive(Args, Debug)]
@@ -36,7 +37,7 @@ pub(super) struct JobArgs {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=MOST_THREADS.into()))]
     threads: Option<u16>,
-    /// Refuse work that needs more memory than this, such as 8GiB [default: what is available]
+    /// The most memory to take, such as 4GiB. What does not fit goes to scratch files [default: 7/8 of what is available]
     #[arg(long, value_name = "SIZE", help_heading = RESOURCES)]
     memory: Option<Bytes>,
     /// The instruction set. No stored value depends on it
@@ -115,11 +116,6 @@ impl JobArgs {
 
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(cores, usize::from)
-    }
-
-    /// The threads that can run at once.
-    pub fn working_threads(&self) -> usize {
-        self.threads().min(cores())
     }
 
     pub fn memory(&self) -> Option<u64> {

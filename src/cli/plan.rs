@@ -10,8 +10,11 @@ use super::exit::Exit;
 use super::heading::rules_line;
 use super::job_args::JobArgs;
 use super::units::{Amount, Time};
-use crate::present::{Column, aligned};
-use crate::solve::{Bytes, Graph, Node, Plan, Room, SolveError, Step};
+use crate::game::Rules;
+use crate::kernel::KernelName;
+use crate::plan::{Allowance, Budget, Bytes, Graph, Node, Pace, Plan, Step};
+use crate::present::{Column, aligned, write_columns};
+use crate::solve::{SolveError, cores};
 use crate::store::{Measure, TableId};
 
 const COLUMNS: [Column; 6] = [
@@ -43,6 +46,9 @@ struct Summary {
     /// The time if every step had a machine like this one to itself.
     critical_path_seconds: f64,
     memory_bytes: u64,
+    least_memory_bytes: u64,
+    /// From all the memory that the solve can use, down to the least.
+    budgets: Vec<BudgetSummary>,
     disk_bytes: u64,
     peak_disk_bytes: u64,
     available_memory_bytes: u64,
@@ -51,6 +57,40 @@ struct Summary {
     /// Why `solve` would refuse.
     refusal: Option<String>,
     steps: Vec<StepSummary>,
+}
+
+/// What the solve would cost with another `--memory`.
+#[derive(Serialize)]
+struct BudgetSummary {
+    memory_bytes: u64,
+    seconds: f64,
+    peak_disk_bytes: u64,
+}
+
+impl BudgetSummary {
+    /// The most that the solve can use, the next few powers of two, and the least that works.
+    fn all(
+        rules: &Rules,
+        plan: &Plan,
+        budget: Budget,
+        kernel: KernelName,
+        threads: usize,
+    ) -> Vec<BudgetSummary> {
+        let most = plan.memory(rules, Allowance::ample(threads));
+        let least = plan.least_memory(rules, 1);
+        let powers = (0..u64::BITS).rev().map(|power| 1 << power);
+        let between = powers.filter(|&size| least < size && size < most).take(4);
+        let summary = |memory_bytes: u64| {
+            let allowance = budget.with_memory(memory_bytes).allowance(rules, plan);
+            let seconds = Pace { kernel, cores: cores(), allowance }.total_seconds(rules, plan);
+            BudgetSummary {
+                memory_bytes,
+                seconds,
+                peak_disk_bytes: plan.disk(rules, allowance).peak,
+            }
+        };
+        [most].into_iter().chain(between).chain([least]).filter(|&it| it > 0).map(summary).collect()
+    }
 }
 
 #[derive(Serialize)]
@@ -81,19 +121,21 @@ impl ShowPlan {
         let rules = folder.rules();
         let mut plan = Plan::new(&folder, job)?;
         let graph = Graph::new(&folder, job);
-        let room = Room::measure(&folder, args.memory(), args.threads())?;
+        let budget = Budget::measure(&folder, args.memory(), args.threads())?;
         let (nodes, admitted) = match args.step(&graph)? {
             Some(node) => {
                 plan = plan.only(rules, &node.step);
-                (std::slice::from_ref(node), room.admit_alone(&folder, &node.step, &plan))
+                (std::slice::from_ref(node), budget.admit_alone(&folder, &node.step, &plan))
             }
-            None => (&graph.nodes[..], room.admit(&folder, job, &plan)),
+            None => (&graph.nodes[..], budget.admit(&folder, job, &plan)),
         };
         let refusal = match admitted {
             Err(SolveError::DoesNotFit(refusal)) => Some(refusal),
             admitted => admitted.map(|()| None)?,
         };
-        let seconds = |step: &Step| step.seconds(rules, kernel, args.working_threads());
+        let allowance = budget.allowance(rules, &plan);
+        let pace = Pace { kernel, cores: cores(), allowance };
+        let seconds = |step: &Step| pace.seconds(rules, step);
         let seconds_left =
             |step: &Step| plan.remaining().find(|it| it.is_same_as(step)).map_or(0.0, seconds);
         let path = |&table: &TableId| folder.path_of(table).display().to_string();
@@ -109,7 +151,7 @@ impl ShowPlan {
             done: step.is_done(),
             positions: step.positions(rules),
             seconds: seconds(step),
-            memory_bytes: step.memory(rules, args.threads()),
+            memory_bytes: step.footprint(rules, allowance).memory(allowance),
             disk_bytes: step
                 .writes
                 .iter()
@@ -117,19 +159,21 @@ impl ShowPlan {
                 .map(|file| step.file_bytes(rules, file.content))
                 .sum(),
         };
-        let disk = plan.disk(rules);
+        let disk = plan.disk(rules, allowance);
         let summary = Summary {
             rules: rules.to_string(),
             folder: folder.path().display().to_string(),
             critical_path_seconds: graph.critical_path(seconds_left),
             kernel: kernel.as_str(),
-            threads: args.threads(),
-            seconds: plan.seconds(rules, kernel, args.working_threads()),
-            memory_bytes: plan.memory(rules, args.threads()),
+            threads: allowance.threads,
+            seconds: pace.total_seconds(rules, &plan),
+            memory_bytes: plan.memory(rules, allowance),
+            least_memory_bytes: plan.least_memory(rules, 1),
+            budgets: BudgetSummary::all(rules, &plan, budget, kernel, args.threads()),
             disk_bytes: disk.kept,
             peak_disk_bytes: disk.peak,
-            available_memory_bytes: room.memory.0,
-            available_disk_bytes: room.disk.0,
+            available_memory_bytes: budget.memory.0,
+            available_disk_bytes: budget.disk.0,
             fits: refusal.is_none(),
             refusal,
             steps: plan.steps.iter().zip(nodes).map(summarise).collect(),
@@ -189,6 +233,15 @@ impl Summary {
             out,
             "Disk:   {disk} in the end and {peak_disk} at the peak, of {free_disk} free"
         )?;
+        writeln!(out, "\nWith another --memory, down to the least that works:\n")?;
+        let rows = self.budgets.iter().map(|it| {
+            [
+                Bytes(it.memory_bytes).to_string(),
+                Time(it.seconds).to_string(),
+                Bytes(it.peak_disk_bytes).to_string(),
+            ]
+        });
+        write_columns(["memory", "time", "disk at the peak"], rows, out)?;
         self.refusal.iter().try_for_each(|refusal| writeln!(out, "\nThis does not fit: {refusal}."))
     }
 }

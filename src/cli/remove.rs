@@ -9,8 +9,8 @@ use clap::Args;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::info::write_holdings;
+use crate::plan::Bytes;
 use crate::present::{Holdings, counted};
-use crate::solve::Bytes;
 use crate::store::{Folder, Lock, hint, remove_file};
 
 #[derive(Args, Debug)]

@@ -13,8 +13,9 @@ use super::stats::write_table;
 use super::units::Time;
 use crate::game::{Outcome, Position, Rules};
 use crate::index::Stage;
+use crate::plan::{Graph, Range};
 use crate::probe::Tablebase;
-use crate::solve::{Graph, Range, Solver};
+use crate::solve::Solver;
 use crate::store::{FIRST_SOLVE_COWS, Folder, hint};
 use crate::survey::tallies;
 
@@ -36,7 +37,7 @@ impl Solve {
         let _ = writeln!(std::io::stderr(), "{}", rules_line(folder.rules()));
 
         let started = Instant::now();
-        let progress = SolveProgress::new(&folder, kernel.name(), args.working_threads());
+        let progress = SolveProgress::new(&folder, kernel.name());
         let mut solver = Solver::new(folder.database(), *folder.rules()).threads(args.threads());
         (solver.kernel, solver.memory) = (kernel, args.memory());
         solver.watch = Box::new(move |event| progress.show(event));

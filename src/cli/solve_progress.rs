@@ -9,8 +9,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use super::units::{Amount, Time};
 use crate::game::Rules;
 use crate::kernel::KernelName;
+use crate::plan::{Allowance, Bytes, Pace, Plan, Step};
 use crate::present::counted;
-use crate::solve::{Event, Plan, Step};
+use crate::solve::{Event, cores};
 use crate::store::Folder;
 
 const BAR_WIDTH: usize = 20;
@@ -18,7 +19,8 @@ const BAR_WIDTH: usize = 20;
 pub(super) struct SolveProgress<'a> {
     folder: &'a Folder,
     kernel: KernelName,
-    threads: usize,
+    /// Known once the work is planned.
+    pace: Mutex<Option<Pace>>,
     bar: ProgressBar,
     tally: Arc<Mutex<Tally>>,
 }
@@ -61,7 +63,7 @@ impl Tally {
 }
 
 impl<'a> SolveProgress<'a> {
-    pub fn new(folder: &'a Folder, kernel: KernelName, threads: usize) -> SolveProgress<'a> {
+    pub fn new(folder: &'a Folder, kernel: KernelName) -> SolveProgress<'a> {
         let tally = Arc::new(Mutex::new(Tally {
             steps: 0,
             steps_done: 0,
@@ -79,7 +81,7 @@ impl<'a> SolveProgress<'a> {
         let style = ProgressStyle::with_template("{whole_job}  {prefix}{wide_msg}")
             .expect("the template is valid");
         let bar = ProgressBar::hidden().with_style(style.with_key("whole_job", whole_job));
-        SolveProgress { folder, kernel, threads, bar, tally }
+        SolveProgress { folder, kernel, pace: Mutex::default(), bar, tally }
     }
 
     pub fn show(&self, event: Event<'_>) {
@@ -91,11 +93,13 @@ impl<'a> SolveProgress<'a> {
                 ));
             }
             Event::Checking => self.say("Checking the tables that are already there."),
-            Event::Planned(plan) => self.planned(plan),
+            Event::Planned(plan, allowance) => self.planned(plan, allowance),
             Event::Started(step) => {
                 let mut tally = lock(&self.tally);
-                (tally.work_of_step, tally.step_started) =
-                    (step.seconds(self.rules(), self.kernel, self.threads), Instant::now());
+                (tally.work_of_step, tally.step_started) = (
+                    lock(&self.pace).map_or(0.0, |it| it.seconds(self.rules(), step)),
+                    Instant::now(),
+                );
                 drop(tally);
                 self.bar.set_message("");
                 self.bar.set_prefix(step.to_string());
@@ -109,12 +113,14 @@ impl<'a> SolveProgress<'a> {
         self.folder.rules()
     }
 
-    fn planned(&self, plan: &Plan) {
+    fn planned(&self, plan: &Plan, allowance: Allowance) {
+        let pace = Pace { kernel: self.kernel, cores: cores(), allowance };
+        *lock(&self.pace) = Some(pace);
         for (_, fault) in &plan.damaged {
             self.say(&format!("Replacing a table: {}.", fault.without_cure()));
         }
         let steps = plan.remaining().count();
-        let work = plan.seconds(self.rules(), self.kernel, self.threads);
+        let work = pace.total_seconds(self.rules(), plan);
         if steps == 0 {
             return self.say("Every table is already there.");
         }
@@ -126,6 +132,13 @@ impl<'a> SolveProgress<'a> {
             self.kernel,
             Time(work)
         ));
+        let pages = |step: &Step| step.footprint(self.rules(), allowance).on_disk > 0;
+        if plan.remaining().any(pages) {
+            self.say(&format!(
+                "What does not fit in {} of memory goes to scratch files. `plan` shows what more would save.",
+                Bytes(allowance.memory)
+            ));
+        }
         let mut tally = lock(&self.tally);
         (tally.steps, tally.work) = (steps, work);
         drop(tally);
@@ -170,6 +183,6 @@ impl Drop for SolveProgress<'_> {
     }
 }
 
-fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
-    tally.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -14,9 +14,8 @@ mod stage;
 
 #[cfg(feature = "solve")]
 pub(crate) use self::{
-    layer::{Located, ROW_SHIFT_FLOOR},
+    layer::ROW_SHIFT_FLOOR,
     slots::{deposit, members},
-    stage::Next,
 };
 pub(crate) use cell::Cell;
 pub(crate) use hands::Hands;

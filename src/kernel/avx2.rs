@@ -49,6 +49,11 @@ impl Simd for Avx2 {
         fn extract(bits: u32, mask: u32) -> u32 { _pext_u32(bits, mask) }
         fn deposit(packed: u32, mask: u32) -> u32 { _pdep_u32(packed, mask) }
 
+        fn shuffle_word(word: u64, sources: u64) -> u64 {
+            let shuffled = _mm_shuffle_epi8(_mm_cvtsi64_si128(word as i64), _mm_cvtsi64_si128(sources as i64));
+            _mm_cvtsi128_si64(shuffled) as u64
+        }
+
         fn exchange_words(a: __m256i, b: __m256i, variable: usize) -> [__m256i; 2] {
             match variable {
                 6 => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],

@@ -61,6 +61,11 @@ impl Simd for Avx512 {
             _mm512_gf2p8affine_epi64_epi8::<0>(bytes, _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64))
         }
 
+        fn shuffle_word(word: u64, sources: u64) -> u64 {
+            let shuffled = _mm_shuffle_epi8(_mm_cvtsi64_si128(word as i64), _mm_cvtsi64_si128(sources as i64));
+            _mm_cvtsi128_si64(shuffled) as u64
+        }
+
         fn exchange_words(a: __m512i, b: __m512i, variable: usize) -> [__m512i; 2] {
             // Words 0 to 7 are those of `a`, and 8 to 15 those of `b`.
             let first = match variable {

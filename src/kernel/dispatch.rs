@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::portable::Portable;
 use super::simd::{self, Simd};
-use super::{Buffer, Gather, Link, Target, Wiring, gather, truth};
+use super::{Gather, Route, Scratch, Target, Wiring, reverse, squeeze, stream};
 
 /// An instruction set that a kernel is written for, whether or not this CPU has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,24 +102,41 @@ impl Kernel {
         with_simd!(self, simd => simd.enter(#[inline(always)] || work(self)))
     }
 
-    /// Works out how to read row `source` through `wiring` into row `target`.
-    #[inline(always)]
-    pub fn link(self, source: usize, target: usize, wiring: &Wiring) -> Link {
-        #[inline(always)]
-        fn new<S: Simd>(_: S, source: usize, target: usize, wiring: &Wiring) -> Link {
-            Link::new(source, target, wiring, S::VARIABLES)
+    /// Works out how this kernel's vectors carry out `wiring`.
+    pub fn route(self, wiring: &Wiring) -> Route {
+        fn low_variables<S: Simd>(_: S) -> usize {
+            S::VARIABLES
         }
-        with_simd!(self, simd => new(simd, source, target, wiring))
+        self.enter(
+            #[inline(always)]
+            |kernel| Route::new(wiring, with_simd!(kernel, simd => low_variables(simd))),
+        )
     }
 
-    /// ORs into `target` each linked row, permuted and masked as its link says.
-    pub fn gather(self, target: Target<'_>, gather: &Gather<'_>, scratch: &mut Buffer) {
-        with_simd!(self, simd => simd.enter(#[inline(always)] || gather::run(simd, target, gather, scratch)));
+    /// Adds to each target the linked rows of its source, permuted and masked as each link says.
+    pub fn gather(self, targets: &mut [Target<'_>], gather: &Gather<'_>, scratch: &mut Scratch) {
+        with_simd!(self, simd => simd.enter(#[inline(always)] || stream::run(simd, targets, gather, scratch)));
     }
 
     /// Complements all the `variables` of each row, which changes the player to move.
     pub fn reverse(self, rows: &mut [u64], variables: u8) {
-        with_simd!(self, simd => simd.enter(#[inline(always)] || truth::reverse(simd, rows, variables)));
+        with_simd!(self, simd => simd.enter(#[inline(always)] || reverse::reverse(simd, rows, variables)));
+    }
+
+    /// Appends the bytes of `words` that are not zero to `bytes`, and marks them in `flags`, which
+    /// has a byte for each word.
+    pub fn squeeze(self, words: &[u64], flags: &mut [u8], bytes: &mut Vec<u8>) {
+        with_simd!(self, simd => simd.enter(#[inline(always)] || squeeze::squeeze(simd, words, flags, bytes)));
+    }
+
+    /// Undoes [`Kernel::squeeze`]. Gives the rest of `bytes`, or `None` if they are too few.
+    pub fn unsqueeze<'a>(
+        self,
+        words: &mut [u64],
+        flags: &[u8],
+        bytes: &'a [u8],
+    ) -> Option<&'a [u8]> {
+        with_simd!(self, simd => simd.enter(#[inline(always)] || squeeze::unsqueeze(simd, words, flags, bytes)))
     }
 
     /// The bits of `bits` under `mask`, packed together.

@@ -1,4 +1,4 @@
-//! Fetching rows before they are read. Large layers are bound by memory, not by arithmetic.
+//! Fetching rows before they are read, since a link can lead anywhere in a plane.
 
 use super::Link;
 use super::simd::prefetch;
@@ -27,16 +27,15 @@ impl Lookahead {
         let later = &links[(if is_short { SHORT_ROWS_AHEAD } else { 1 }).min(links.len() - 1)];
         let row = source.as_ptr().wrapping_add(later.source as usize * length).cast::<u8>();
         if is_short {
-            (0..row_bytes)
-                .step_by(LINE_BYTES)
-                .for_each(|offset| prefetch(row.wrapping_add(offset)));
+            let mut offset = 0;
+            while offset < row_bytes {
+                prefetch(row.wrapping_add(offset));
+                offset += LINE_BYTES;
+            }
         }
         // The half in which the pivot is 1 is never read.
-        Lookahead {
-            row,
-            offset: 0,
-            free: (row_bytes - LINE_BYTES) & !(1 << later.pivot.in_source >> 3),
-        }
+        let free = (row_bytes - LINE_BYTES) & !(1 << later.route.pivot.in_source >> 3);
+        Lookahead { row, offset: 0, free }
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Truth-table operations, written once over a small vector trait.
+//! Truth-table operations, written once over a small vector trait, and the memory that they use.
 //!
 //! A row of n *variables* is a truth table of 2ⁿ bits. The *low* variables number the bits of one
 //! vector; the *high* ones choose the vector. The one routine that matters, [`Kernel::gather`],
@@ -8,6 +8,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod buffer;
+mod constants;
 mod dispatch;
 mod gather;
 mod link;
@@ -15,17 +17,28 @@ mod lookahead;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plane;
+mod pool;
 mod portable;
+mod reverse;
+mod route;
 mod self_check;
 mod simd;
+mod squeeze;
 mod stream;
 mod trade;
 pub(crate) mod truth;
+mod walk;
 
-pub(crate) use dispatch::{Kernel, KernelName};
+pub(crate) use buffer::Buffer;
+pub(crate) use dispatch::Kernel;
+#[cfg(feature = "cli")]
+pub(crate) use dispatch::KernelName;
 pub(crate) use gather::{Gather, Mills, Target};
-pub(crate) use link::{Link, Wiring};
-pub(crate) use plane::{Buffer, Plane, PlanePool, as_atomic};
+pub(crate) use link::{Link, LinkSorter, MillPairs};
+pub(crate) use plane::Plane;
+pub(crate) use pool::{Pages, Pool, PoolError};
+pub(crate) use route::{Route, Wiring};
+pub(crate) use stream::Scratch;
 
 #[cfg(test)]
 mod tests;

@@ -53,6 +53,10 @@ impl Simd for Neon {
             vshlq_u64(words, vnegq_s64(vreinterpretq_s64_u64(bits)))
         }
 
+        fn shuffle_word(word: u64, sources: u64) -> u64 {
+            vget_lane_u64::<0>(vreinterpret_u64_u8(vtbl1_u8(vcreate_u8(word), vcreate_u8(sources))))
+        }
+
         fn exchange_words(a: uint64x2_t, b: uint64x2_t, _variable: usize) -> [uint64x2_t; 2] {
             [vzip1q_u64(a, b), vzip2q_u64(a, b)]
         }

@@ -1,12 +1,15 @@
-//! Checking a kernel on random links, against another or against any stand-in for one.
+//! Checking a kernel against the portable one, on random links.
 
 use super::link::MOST_MILLS;
-use super::{Buffer, Gather, Kernel, Mills, Plane, Target, Wiring};
+use super::{
+    Buffer, Gather, Kernel, Link, MillPairs, Mills, Plane, Pool, PoolError, Scratch, Target, Wiring,
+};
 use crate::index::Cell;
 
 /// One link with random data.
 pub(super) struct Trial {
     pub wiring: Wiring,
+    pub mill_pairs: MillPairs,
     pub source: Plane,
     pub target_variables: u8,
     pub cell: Cell,
@@ -17,7 +20,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    pub fn new(seed: u64) -> std::io::Result<Trial> {
+    pub fn new(seed: u64, pool: &Pool) -> Result<Trial, PoolError> {
         let mut random = fastrand::Rng::with_seed(seed);
         let variables = random.u8(10..=if seed % 4 < 2 { 14 } else { 11 });
         let top = variables - 1;
@@ -32,41 +35,39 @@ impl Trial {
             1 => (variables, top, top, false),
             _ => (top, variables, reads_top, random.bool()),
         };
-        let mills = (0..random.usize(..=MOST_MILLS) % random.usize(1..=MOST_MILLS + 1))
-            .map(|_| [random.u8(..target_variables), random.u8(..target_variables)])
-            .collect();
-
-        let mut wiring = Wiring { variables: variables.into(), sources, pivot, colour, mills };
         let cell = [Cell::Bit, Cell::Bit, Cell::Byte, Cell::Short][(seed % 4) as usize];
-        wiring.widen(cell);
+        let mill_pairs = (0..random.usize(..=MOST_MILLS) % random.usize(1..=MOST_MILLS + 1))
+            .map(|_| [(); 2].map(|()| random.u8(..target_variables) + cell.shift()))
+            .collect();
+        let wiring = Wiring { variables: variables.into(), sources, pivot, colour }.widened(cell);
         let target_variables = target_variables + cell.shift();
 
-        let (mut source, mut counting) =
-            (Plane::new(2, source_variables + cell.shift())?, Buffer::new(target_variables));
+        let row_shift = source_variables + cell.shift();
+        let mut source = Plane::new(pool.take(2 << (row_shift - 3))?, row_shift);
+        let mut counting = Buffer::new(target_variables);
         source.fill_with(|| random.u64(..));
         counting.fill_with(|| random.u64(..));
         let before = counting.iter().map(|_| random.u64(..) & random.u64(..)).collect();
         let mills = if random.bool() { Mills::Inside } else { Mills::Outside };
-        Ok(Trial { wiring, source, target_variables, cell, mills, before, counting })
+        Ok(Trial { wiring, mill_pairs, source, target_variables, cell, mills, before, counting })
     }
 
     /// Gathers row 1 of the source into the target, and reverses the result.
     pub fn run(&self, kernel: Kernel) -> Vec<u64> {
         let mut target = Buffer::new(self.target_variables);
         target.copy_from_slice(&self.before);
+        let mut link = Link::new(1, 0, kernel.route(&self.wiring));
+        self.mill_pairs.iter().for_each(|&pair| link.add_mill(pair));
         let gather = Gather {
             cell: self.cell,
-            source: &self.source,
-            links: &[kernel.link(1, 0, &self.wiring)],
+            sources: std::slice::from_ref(&self.source),
+            links: &[link],
             row_shift: self.target_variables,
             mills: self.mills,
             counting: &self.counting,
         };
-        kernel.gather(
-            Target::once(&mut target),
-            &gather,
-            &mut Buffer::new(self.wiring.variables as u8),
-        );
+        let scratch = &mut Scratch::new(self.wiring.variables as u8);
+        kernel.gather(&mut [Target::best(&mut target)], &gather, scratch);
         kernel.reverse(&mut target, self.target_variables);
         target.to_vec()
     }
@@ -74,12 +75,16 @@ impl Trial {
 
 impl Kernel {
     /// Whether the kernel computes what the portable one does, on a few hundred random links.
-    pub fn agrees_with_portable(self) -> std::io::Result<bool> {
+    pub fn agrees_with_portable(self) -> Result<bool, PoolError> {
+        let pool = Pool::new("".as_ref(), u64::MAX);
         for seed in 0..300 {
-            let trial = Trial::new(seed)?;
+            let trial = Trial::new(seed, &pool)?;
             let (bits, mask) = (trial.source[0] as u32, trial.source[1] as u32);
             let results = |kernel: Kernel| {
-                (trial.run(kernel), kernel.extract(bits, mask), kernel.deposit(bits, mask))
+                let (mut flags, mut squeezed) = ([0; 8], Vec::new());
+                kernel.squeeze(&trial.before[..8], &mut flags, &mut squeezed);
+                let packed = [kernel.extract(bits, mask), kernel.deposit(bits, mask)];
+                (trial.run(kernel), packed, flags, squeezed)
             };
             if results(self) != results(Kernel::Portable) {
                 return Ok(false);

@@ -41,6 +41,13 @@ pub(super) trait Simd: Copy {
     fn shuffle(self, sources: Self::Vector) -> Self::Shuffle;
     fn shuffle_bytes(self, bytes: Self::Vector, shuffle: Self::Shuffle) -> Self::Vector;
 
+    /// The same for one word. A source of 128 or more gives a zero byte.
+    #[inline(always)]
+    fn shuffle_word(self, word: u64, sources: u64) -> u64 {
+        let byte = |source: u8| if source < 128 { (word >> (source % 8 * 8)) as u8 } else { 0 };
+        u64::from_le_bytes(sources.to_le_bytes().map(byte))
+    }
+
     /// Reverses the bits of each byte.
     #[inline(always)]
     fn mirror_bytes(self, mut bytes: Self::Vector) -> Self::Vector {
@@ -62,6 +69,12 @@ pub(super) trait Simd: Copy {
     fn deposit(self, packed: u32, mask: u32) -> u32 {
         index::deposit(packed, mask)
     }
+}
+
+/// A variable's bit in a vector's index, or 0 if it is low.
+#[inline(always)]
+pub(super) fn stride<S: Simd>(variable: u8) -> usize {
+    1 << variable >> S::VARIABLES
 }
 
 /// Asks for the cache line at `address`, which need not be valid.

@@ -12,7 +12,7 @@ fn bit_by_bit(trial: &Trial) -> Vec<u64> {
     let mut result = vec![0; bits / 64];
     for colouring in 0..bits {
         let has_colour = |variable: u8| (colouring >> variable & 1 == 1) == wiring.colour;
-        let in_mill = wiring.mills.iter().any(|&[a, b]| has_colour(a) && has_colour(b))
+        let in_mill = trial.mill_pairs.iter().any(|&[a, b]| has_colour(a) && has_colour(b))
             && bit(&trial.counting, colouring);
         let read: usize = (0..wiring.variables)
             .filter(|&variable| variable != usize::from(wiring.pivot))
@@ -31,8 +31,9 @@ fn bit_by_bit(trial: &Trial) -> Vec<u64> {
 
 #[test]
 fn every_kernel_gathers_as_the_bit_by_bit_version_does() {
+    let pool = Pool::new("".as_ref(), u64::MAX);
     for seed in 0..1500 {
-        let trial = Trial::new(seed).unwrap();
+        let trial = Trial::new(seed, &pool).unwrap();
         let expected = bit_by_bit(&trial);
         for kernel in Kernel::available() {
             assert!(trial.run(kernel) == expected, "{kernel:?}, seed {seed}: {:?}", trial.wiring);
@@ -62,4 +63,40 @@ fn short_rows_reverse_and_fill_their_padding() {
             }
         }
     }
+}
+
+#[test]
+fn squeezing_leaves_out_the_zero_bytes_and_can_be_undone() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let bytes: Vec<u8> = (0..8000).map(|_| random.u8(..) & random.u8(..) & random.u8(..)).collect();
+    let words: Vec<u64> = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
+    for kernel in Kernel::available() {
+        let (mut flags, mut squeezed) = (vec![0; words.len()], Vec::new());
+        kernel.squeeze(&words, &mut flags, &mut squeezed);
+        assert!(squeezed.iter().eq(bytes.iter().filter(|&&byte| byte != 0)), "{kernel:?}");
+
+        let mut back = vec![0; words.len()];
+        assert_eq!(kernel.unsqueeze(&mut back, &flags, &squeezed[..100]), None);
+        squeezed.extend([7; 8]);
+        assert_eq!(kernel.unsqueeze(&mut back, &flags, &squeezed), Some(&[7; 8][..]));
+        assert_eq!(back, words, "{kernel:?}");
+    }
+}
+
+#[test]
+fn what_outgrows_a_pools_budget_goes_to_disk_and_keeps_its_bytes_when_it_moves() {
+    const SIZE: u64 = 1 << 20;
+    let folder = tempfile::tempdir().unwrap();
+    let pool = Pool::new(folder.path(), 2 * SIZE);
+    let [mut first, second, mut third] = [(); 3].map(|()| pool.take(SIZE).unwrap());
+    assert_eq!([&first, &second, &third].map(Pages::is_on_disk), [false, false, true]);
+    first.fill(1);
+    third.fill(3);
+
+    first.make_way_for(SIZE).unwrap();
+    third.bring_in().unwrap();
+    first.bring_in().unwrap();
+    assert_eq!([&first, &third].map(Pages::is_on_disk), [true, false]);
+    assert!(first.iter().all(|&byte| byte == 1) && third.iter().all(|&byte| byte == 3));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

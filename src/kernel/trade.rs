@@ -1,31 +1,28 @@
 //! The passes that come before a link's last: trading low variables for high ones.
 
-use super::Link;
-use super::link::ByteOrder;
+use super::Route;
+use super::constants::{LITERALS, SAME_BYTES, byte_shuffle};
 use super::lookahead::Lookahead;
-use super::simd::Simd;
-use super::truth::{LITERALS, next_within, stride};
+use super::simd::{Simd, stride};
+use super::truth::next_within;
 use crate::index::members;
 
-/// Gives the vectors for the last pass: `row` itself if nothing has to move, or else `scratch`.
+/// Makes a route's early passes from `row` into `scratch`, which the last pass then reads.
 #[inline(always)]
-pub(super) fn trade<'a, S: Simd>(
+pub(super) fn trade<S: Simd>(
     simd: S,
-    link: &Link,
-    row: &'a [S::Vector],
-    scratch: &'a mut [S::Vector],
+    route: &Route,
+    row: &[S::Vector],
+    scratch: &mut [S::Vector],
     lookahead: &mut Lookahead,
-) -> &'a [S::Vector] {
-    if link.rising == 0 && link.approach.is_none() {
-        return row;
-    }
-    let needed = (scratch.len() - 1) & !stride::<S>(link.pivot.after_trade);
+) {
+    let needed = (scratch.len() - 1) & !route.unused_stride::<S>();
     // Where the pivot is 1 the row is never used, and may not exist: read the other half instead.
-    let mut unread = Some((row, !stride::<S>(link.pivot.in_source)));
+    let mut unread = Some((row, !stride::<S>(route.pivot.in_source)));
 
-    for (low, high) in members(link.rising).zip(members(link.falling)) {
+    for (low, high) in members(route.rising).zip(members(route.falling)) {
         let pass =
-            Pass { from: unread.take(), step: 1 << high, free: needed | link.falling as usize };
+            Pass { from: unread.take(), step: 1 << high, free: needed | route.falling as usize };
         let exchange = Exchange::new(simd, low);
         pass.run(
             scratch,
@@ -34,8 +31,8 @@ pub(super) fn trade<'a, S: Simd>(
             |a, b| exchange.apply(a, b),
         );
     }
-    if let Some(order) = &link.approach {
-        let shuffle = byte_shuffle(simd, order);
+    if route.approach != SAME_BYTES {
+        let shuffle = byte_shuffle(simd, route.approach);
         let pass = Pass { from: unread, step: needed & needed.wrapping_neg(), free: needed };
         pass.run(
             scratch,
@@ -44,7 +41,6 @@ pub(super) fn trade<'a, S: Simd>(
             |a, b| [simd.shuffle_bytes(a, shuffle), simd.shuffle_bytes(b, shuffle)],
         );
     }
-    scratch
 }
 
 /// Trades a low variable for the high one in which two vectors differ.
@@ -110,14 +106,4 @@ impl<V: Copy> Pass<'_, V> {
             }
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn byte_shuffle<S: Simd>(simd: S, order: &ByteOrder) -> S::Shuffle {
-    let mut sources = simd.splat(0);
-    for (variable, &bit) in (3..S::VARIABLES).zip(order) {
-        sources =
-            simd.or(sources, simd.and(LITERALS[variable][1].load::<S>(), simd.splat_byte(bit)));
-    }
-    simd.shuffle(sources)
 }

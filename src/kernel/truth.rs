@@ -1,7 +1,4 @@
-//! Small facts about truth tables, and the operations that need no plan.
-
-use super::simd::Simd;
-use crate::index::ROW_SHIFT_FLOOR;
+//! Small facts about truth tables that are held in plain words.
 
 /// The truth table of a variable below 6, within a word.
 pub(crate) const fn word(variable: usize) -> u64 {
@@ -22,87 +19,10 @@ pub(crate) const fn word_at(variable: usize, index: usize) -> u64 {
     if variable < 6 { word(variable) } else { (index as u64 >> (variable - 6) & 1).wrapping_neg() }
 }
 
-/// A variable's bit in a vector's index, or 0 if it is low.
-#[inline(always)]
-pub(super) fn stride<S: Simd>(variable: u8) -> usize {
-    1 << variable >> S::VARIABLES
-}
-
 /// The least index above `index` with no bit outside `free`, or 0 after the last.
 #[inline(always)]
 pub(crate) fn next_within(index: usize, free: usize) -> usize {
     index.wrapping_sub(free) & free
-}
-
-/// `SWAPS[4 * upper + lower]` swaps two variables of a word: the bits that move up, and how far.
-pub(super) static SWAPS: [(u64, u64); 32] = {
-    let (mut swaps, mut pair) = ([(0, 0); 32], 0);
-    while pair < 4 * 6 {
-        let (upper, lower) = (pair / 4, pair % 4);
-        swaps[pair] = (word(lower) & !word(upper), (1_u64 << upper).saturating_sub(1 << lower));
-        pair += 1;
-    }
-    swaps
-};
-
-/// A constant for the widest vector. Narrower ones take its first bytes.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Wide([u8; 64]);
-
-impl Wide {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self) -> S::Vector {
-        bytemuck::pod_read_unaligned(&self.0[..size_of::<S::Vector>()])
-    }
-}
-
-/// `LITERALS[v][value]` is where variable v has that value. From 9 up, it is all ones.
-pub(super) static LITERALS: [[Wide; 2]; 10] = {
-    let (mut literals, mut entry) = ([[Wide([0xFF; 64]); 2]; 10], 0);
-    while entry < 9 * 64 {
-        let (variable, byte) = (entry / 64, entry % 64);
-        let ones = word_at(variable, byte / 8).to_le_bytes()[byte % 8];
-        literals[variable][0].0[byte] = !ones;
-        literals[variable][1].0[byte] = ones;
-        entry += 1;
-    }
-    literals
-};
-
-/// Byte i holds i.
-pub(super) static BYTE_NUMBERS: Wide = {
-    let (mut numbers, mut byte) = ([0; 64], 0);
-    while byte < 64 {
-        numbers[byte] = byte as u8;
-        byte += 1;
-    }
-    Wide(numbers)
-};
-
-/// Complements every variable of each row: bit x goes to bit 2ⁿ − 1 − x. Padding is left arbitrary.
-#[inline(always)]
-pub(super) fn reverse<S: Simd>(simd: S, rows: &mut [u64], variables: u8) {
-    let last_byte = simd.splat_byte(size_of::<S::Vector>() as u8 - 1);
-    let backwards = simd.shuffle(simd.xor(BYTE_NUMBERS.load::<S>(), last_byte));
-    for row in rows.chunks_mut(1 << (variables.max(ROW_SHIFT_FLOOR) - 6)) {
-        let words = &mut row[..1 << variables.saturating_sub(6)];
-        if usize::from(variables) <= S::VARIABLES {
-            words.reverse();
-            for word in words {
-                *word = word.reverse_bits() >> 64_u32.saturating_sub(1 << variables);
-            }
-            continue;
-        }
-        let vectors: &mut [S::Vector] = bytemuck::cast_slice_mut(words);
-        let (front, back) = vectors.split_at_mut(vectors.len() / 2);
-        for (first, last) in front.iter_mut().zip(back.iter_mut().rev()) {
-            (*first, *last) = (
-                simd.mirror_bytes(simd.shuffle_bytes(*last, backwards)),
-                simd.mirror_bytes(simd.shuffle_bytes(*first, backwards)),
-            );
-        }
-    }
 }
 
 /// Repeats a row's table through its padding, so that the unused variables do not matter.

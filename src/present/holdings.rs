@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::game::{FEWEST_COWS, Player, Rules};
 use crate::index::Hands;
-use crate::solve::{Depth, Job, Keep, Plan, Range};
+use crate::plan::{Depth, Job, Keep, Plan, Range};
 use crate::store::{Content, Folder, OwnFile, Role, TableError};
 
 #[derive(Serialize)]

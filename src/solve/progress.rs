@@ -2,17 +2,17 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Plan, Step};
 use crate::game::{Plies, Rules};
-use crate::kernel::KernelName;
+use crate::plan::{Allowance, Plan, Step};
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows the details"))]
 pub(crate) enum Event<'a> {
     /// Another solve holds the lock.
     Waiting,
     /// The checksums of the tables that exist are being read.
     Checking,
-    Planned(&'a Plan),
+    Planned(&'a Plan, Allowance),
     Started(&'a Step),
     Level(Plies),
     Finished(&'a Step),
@@ -37,9 +37,9 @@ pub(super) fn watcher(rules: Rules, report: impl Fn(Progress)) -> impl Fn(Event<
     move |event| {
         let (work, steps_done) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Planned(plan) => {
-                let seconds = |step: &Step| step.seconds(&rules, KernelName::Avx2, 1);
-                (*work, *steps_done) = (plan.remaining().map(seconds).collect(), 0);
+            Event::Planned(plan, _) => {
+                (*work, *steps_done) =
+                    (plan.remaining().map(|step| step.work(&rules)).collect(), 0);
             }
             Event::Finished(_) => *steps_done += 1,
             _ => return,

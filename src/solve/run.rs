@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io;
 
+use super::progress::Event;
 use super::stepper::Stepper;
-use super::{Event, Job, Plan, Room, SolveError, Solver, Step};
+use super::{SolveError, Solver};
+use crate::plan::{Budget, Job, Plan, Step};
 use crate::store::{Lock, TableError, TableId, remove_file};
 
 impl Solver<'_> {
@@ -15,7 +17,7 @@ impl Solver<'_> {
         // A job that cannot fit is refused before it makes a folder.
         let is_new = !folder.path().exists();
         if is_new {
-            self.room()?.admit(folder, job, &Plan::new(folder, job)?)?;
+            self.budget()?.admit(folder, job, &Plan::new(folder, job)?)?;
         }
         let _lock = Lock::folder(folder, self.keep_waiting())?;
         if !is_new {
@@ -25,21 +27,21 @@ impl Solver<'_> {
             table.check_blocks()?;
             self.go_on()
         })?;
-        let room = self.room()?;
-        room.admit(folder, job, &plan)?;
+        let budget = self.budget()?;
+        budget.admit(folder, job, &plan)?;
 
         let remaining: Vec<&Step> = plan.remaining().collect();
         self.remove_scratch(plan.steps.iter().flat_map(|it| it.own_scratch(rules)), &remaining)?;
-        self.carry_out(&plan, room, |done| {
+        self.carry_out(&plan, budget, |done| {
             self.remove_scratch(remaining[done].scratch_read(rules), &remaining[done + 1..])
         })
     }
 
-    pub(super) fn room(&self) -> Result<Room, TableError> {
-        Room::measure(&self.folder, self.memory, self.threads)
+    pub(super) fn budget(&self) -> Result<Budget, TableError> {
+        Budget::measure(&self.folder, self.memory, self.threads)
     }
 
-    /// For a lock that another solve holds. The watcher hears of it once.
+    /// What to do while another solve holds the lock: tell the watcher once, and see if stopped.
     pub(super) fn keep_waiting(&self) -> impl Fn() -> Result<(), SolveError> {
         let has_said = Cell::new(false);
         move || if has_said.replace(true) { self.go_on() } else { self.report(Event::Waiting) }
@@ -49,26 +51,25 @@ impl Solver<'_> {
     pub(super) fn carry_out(
         &self,
         plan: &Plan,
-        room: Room,
+        budget: Budget,
         tidy: impl Fn(usize) -> Result<(), TableError> + Send,
     ) -> Result<(), SolveError> {
-        if !self.kernel.agrees_with_portable().map_err(SolveError::Allocation)? {
+        let allowance = budget.allowance(self.folder.rules(), plan);
+        (self.watch)(Event::Planned(plan, allowance));
+        if plan.remaining().next().is_none() {
+            return Ok(());
+        }
+        if !self.kernel.agrees_with_portable()? {
             return Err(SolveError::FaultyKernel(self.kernel.name().as_str()));
         }
-        (self.watch)(Event::Planned(plan));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        pool.map_err(|error| SolveError::Threads(io::Error::other(error)))?.install(move || {
-            let (rules, remaining) = (self.folder.rules(), plan.remaining().collect::<Vec<_>>());
-            let mut places = 0..;
-            // Each kind of step needs other planes, so each starts with no memory held.
-            for steps in remaining.chunk_by(|a, b| a.kind(rules) == b.kind(rules)) {
-                let mut stepper = Stepper::new(self, room, steps);
-                for (step, place) in steps.iter().zip(&mut places) {
-                    self.report(Event::Started(step))?;
-                    stepper.take(step)?;
-                    tidy(place)?;
-                    (self.watch)(Event::Finished(step));
-                }
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build();
+        threads.map_err(|error| SolveError::Threads(io::Error::other(error)))?.install(move || {
+            let mut stepper = Stepper::new(self, allowance, plan);
+            for (place, step) in plan.remaining().enumerate() {
+                self.report(Event::Started(step))?;
+                stepper.take(step)?;
+                tidy(place)?;
+                (self.watch)(Event::Finished(step));
             }
             Ok(())
         })

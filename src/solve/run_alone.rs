@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Graph, Job, Node, Plan, SolveError, Solver, Step};
+use super::{SolveError, Solver};
+use crate::plan::{Graph, Job, Node, Plan, Step};
 use crate::store::{Lock, TableError, hint};
 
 #[derive(Debug, thiserror::Error)]
@@ -27,9 +28,9 @@ impl Solver<'_> {
             if plan.remaining().next().is_some() {
                 self.check_inputs(job, graph, node)?;
             }
-            let room = self.room()?;
-            room.admit_alone(folder, step, plan)?;
-            Ok::<_, StepError>(room)
+            let budget = self.budget()?;
+            budget.admit_alone(folder, step, plan)?;
+            Ok::<_, StepError>(budget)
         };
         // A step that cannot run is refused before it makes a folder.
         if !folder.path().exists() {

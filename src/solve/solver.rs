@@ -6,9 +6,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::progress::{self, Event, Progress};
-use super::{Depth, Job, Range, SolveError};
 use crate::game::Rules;
 use crate::kernel::Kernel;
+use crate::plan::{Depth, Job, Range};
+use crate::retro::SolveError;
 use crate::store::Folder;
 
 pub(crate) const MOST_THREADS: u16 = 1024;
@@ -57,7 +58,8 @@ impl<'a> Solver<'a> {
         Solver { threads: threads.clamp(1, MOST_THREADS.into()), ..self }
     }
 
-    /// Refuses work that needs more memory than this, before it starts.
+    /// Keeps the peak of anonymous memory within `bytes`, with scratch files for what does not fit.
+    /// No stored value depends on it. A budget that is too small for that is refused before any work.
     pub fn memory(self, bytes: u64) -> Solver<'a> {
         Solver { memory: Some(bytes), ..self }
     }
@@ -78,7 +80,7 @@ impl<'a> Solver<'a> {
         self.run_job(Job { range, depth })
     }
 
-    /// Tells the watcher, and is where a solve can be stopped.
+    /// Tells the watcher of `event`, and ends the solve there if it has been told to stop.
     pub(super) fn report(&self, event: Event<'_>) -> Result<(), SolveError> {
         (self.watch)(event);
         self.go_on()

@@ -1,278 +1,265 @@
 //! One step: read its inputs, solve its stages, and write its files.
 
-use std::io::ErrorKind;
+use std::cell::RefCell;
 
-use super::bans::LowerLayers;
-use super::journal::Journal;
-use super::moving::{Exits, to_end, to_shot};
-use super::outcomes::Outcomes;
-use super::rows::{Pools, Rows};
-use super::step::Method;
-use super::{Event, Room, SolveError, Solver, Step, counts, placing, tables};
+use super::load::{Held, Loader, open};
+use super::progress::Event;
+use super::{Solver, counts, save};
 use crate::game::{Outcome, Plies, Rules};
-use crate::index::{Cell, Layer, Next, Stage};
-use crate::kernel::Plane;
-use crate::store::{Content, Count, Measure, Score, Table, TableError, TableId, TableWriter};
+use crate::index::{Cell, Stage};
+use crate::kernel::Pool;
+use crate::plan::{Allowance, Bytes, Method, Plan, Step};
+use crate::retro::cycle::{to_end, to_shot};
+use crate::retro::single_pass::Pass;
+use crate::retro::{Arrangement, Exit, Inputs, Journal, LowerLayers, Outcomes, Set, SolveError};
+use crate::store::{Content, Count, Measure, Score, TableError, TableId, TableWriter};
+use crate::sweep::{Resources, Rows};
 
-/// Takes steps of one kind, and keeps what the next can reuse.
+/// Takes steps one after another, and keeps what the next can reuse.
 pub(super) struct Stepper<'a> {
     solver: &'a Solver<'a>,
-    room: Room,
-    /// The positions in the largest plane that the steps need.
-    largest: u64,
-    pools: Pools,
-    /// The last stage that was read or solved. It is usually the next one that a shot leads to.
-    held_outcomes: Option<(Stage, Outcomes)>,
-    held_scores: Option<(Stage, Plane)>,
+    allowance: Allowance,
+    /// The memory that the plan announced. The pool keeps spares up to that, and no further.
+    planned_memory: u64,
+    pub pool: Pool,
+    held: Option<Held>,
     lower: LowerLayers,
+    /// The cell of a plane of scores.
+    cell: Cell,
     /// The deepest input that bytes are used for: the step must have room for one ply more.
     pub longest_in_bytes: Plies,
 }
 
+/// A step that is being taken.
+struct Work<'a> {
+    solver: &'a Solver<'a>,
+    step: &'a Step,
+    inputs: &'a Loader<'a>,
+    arrangement: Arrangement,
+    /// The rows of each of its stages.
+    stages: Vec<Rows>,
+}
+
 impl<'a> Stepper<'a> {
-    pub fn new(solver: &'a Solver<'a>, room: Room, steps: &[&Step]) -> Stepper<'a> {
-        let rules = solver.folder.rules();
-        let largest =
-            steps.iter().flat_map(|step| step.layers(rules)).map(Layer::bits).max().unwrap_or(0);
-        let (pools, longest_in_bytes) = (Pools::new(largest, Cell::Byte), Plies(u8::LONGEST.0 - 1));
+    pub fn new(solver: &'a Solver<'a>, allowance: Allowance, plan: &Plan) -> Stepper<'a> {
         Stepper {
             solver,
-            room,
-            largest,
-            pools,
-            held_outcomes: None,
-            held_scores: None,
+            allowance,
+            planned_memory: plan.memory(solver.folder.rules(), allowance),
+            pool: Pool::new(solver.folder.path(), 0),
+            held: None,
             lower: LowerLayers::default(),
-            longest_in_bytes,
+            cell: Cell::Byte,
+            longest_in_bytes: Plies(u8::LONGEST.0 - 1),
         }
     }
 
     pub fn take(&mut self, step: &Step) -> Result<(), SolveError> {
-        if step.measure == Measure::Outcomes {
-            return match self.single_pass(step) {
-                Some(next) => self.outcomes_in_a_pass(step, next),
-                None => self.outcomes_by_levels(step),
-            };
-        }
-        if self.pools.cell == Cell::Byte
-            && self.longest_read(step)? > self.longest_in_bytes.0.into()
-        {
-            (self.held_scores, self.pools) = (None, Pools::new(self.largest, Cell::Short));
-        }
-        if self.pools.cell == Cell::Byte {
-            return self.scores::<u8>(step);
-        }
-        self.room.admit_wide_scores(&self.solver.folder, step)?;
-        self.scores::<u16>(step)
-    }
-
-    fn scores<S: Score>(&mut self, step: &Step) -> Result<(), SolveError> {
-        match self.single_pass(step) {
-            Some(next) => self.scores_in_a_pass::<S>(step, next),
-            None => self.scores_by_levels::<S>(step),
-        }
-    }
-
-    /// Where the plies of a stage lead, if play cannot return to it.
-    fn single_pass(&self, step: &Step) -> Option<Next> {
-        let (rules, stage) = (self.rules(), step.stage);
-        let next = stage.after_placement(rules).or(stage.after_move(rules));
-        next.filter(|_| step.kind(rules).1 == Method::OnePass)
-    }
-
-    fn outcomes_in_a_pass(&mut self, step: &Step, next: Next) -> Result<(), SolveError> {
-        let rows = self.rows(step.stage);
-        let after_shot = reuse(self.held_outcomes.take(), next.shot, |it| self.load_outcomes(it))?;
-        let after_quiet = self.load_outcomes(next.quiet)?;
-        let outcomes = placing::outcomes(&rows, after_shot, &after_quiet)?;
-        self.held_outcomes = Some((next.quiet, after_quiet));
-        let counts = counts::of_outcomes(&rows, &outcomes);
-        self.save(step, &rows, &counts, |writer| tables::write_outcomes(writer, &rows, &outcomes))
-    }
-
-    fn scores_in_a_pass<S: Score>(&mut self, step: &Step, next: Next) -> Result<(), SolveError> {
-        let rows = self.rows(step.stage).in_cells(S::CELL);
-        let after_shot = reuse(self.held_scores.take(), next.shot, |it| self.load_scores::<S>(it))?;
-        let after_quiet = self.load_scores::<S>(next.quiet)?;
-        let scores = placing::scores(&rows, after_shot, &after_quiet, S::one_ply_earlier)?;
-        self.held_scores = Some((next.quiet, after_quiet));
-        let counts = counts::of_scores::<S>(&rows, &scores);
-        self.save(step, &rows, &counts, |writer| tables::write_scores::<S>(writer, &rows, &scores))
-    }
-
-    fn outcomes_by_levels(&mut self, step: &Step) -> Result<(), SolveError> {
-        self.load_layers_below(step)?;
-        let (stages, journal) = (self.cycle(step), Journal::create(self.solver.folder.path())?);
-        let mut held = self.held_outcomes.take();
-        let exits = |rows: &Rows| {
-            let place = |shot, quiet: &Outcomes| placing::outcomes(rows, shot, quiet);
-            self.exits(rows.stage, held.take(), |stage| self.load_outcomes(stage), place)
+        let Stepper { solver, .. } = *self;
+        let rules = solver.folder.rules();
+        let arrangement = self.make_ready(step)?;
+        let resources = &Resources::new(solver.kernel, self.pool.clone());
+        let held = RefCell::new(self.held.take());
+        let inputs = &Loader {
+            folder: &solver.folder,
+            resources,
+            measure: step.measure,
+            cell: self.cell,
+            held,
         };
-        let solved = to_shot::solve(&stages, exits, &self.lower, &journal, |it| self.report(it))?;
+        let stages = step.stages(rules).iter().map(|&it| Rows::new(resources, rules, it)).collect();
+        let work = Work { solver, step, inputs, arrangement, stages };
+        match (step.kind(rules), self.cell) {
+            ((Measure::Outcomes, Method::OnePass), _) => work.outcomes_in_a_pass(),
+            ((Measure::Outcomes, Method::Levels), _) => work.outcomes_by_levels(&self.lower),
+            ((Measure::End, Method::OnePass), Cell::Byte) => work.scores_in_a_pass::<u8>(),
+            ((Measure::End, Method::OnePass), _) => work.scores_in_a_pass::<u16>(),
+            ((Measure::End, Method::Levels), Cell::Byte) => work.scores_by_levels::<u8>(),
+            ((Measure::End, Method::Levels), _) => work.scores_by_levels::<u16>(),
+        }?;
+        self.held = inputs.held.take();
+        Ok(())
+    }
 
-        for (rows, (outcomes, depths)) in stages.iter().zip(solved) {
+    /// Fits the step to the budget, and keeps of the earlier steps' planes only what it can use.
+    fn make_ready(&mut self, step: &Step) -> Result<Arrangement, SolveError> {
+        let rules = self.solver.folder.rules();
+        let is_narrow = step.measure == Measure::End && self.cell == Cell::Byte;
+        if is_narrow && self.longest_read(step)? > self.longest_in_bytes.0.into() {
+            (self.held, self.cell) = (None, Cell::Short);
+        }
+        let footprint = step.footprint_in(self.cell, rules, self.allowance);
+        if footprint.fixed > self.allowance.memory {
+            return Err(SolveError::DoesNotFit(format!(
+                "at {} the depths outgrow a byte, and the step needs {} of memory where {} is allowed. Every earlier step is kept: run the same command with more memory",
+                step.stage,
+                Bytes(footprint.fixed),
+                Bytes(self.allowance.memory)
+            )));
+        }
+
+        let first_read = Exit::all(rules, step.stage)[0].after_shot;
+        let is_of_use =
+            |held: &Held| Some(held.stage) == first_read && held.measure == step.measure;
+        self.held.take_if(|held| !is_of_use(held) || footprint.arrangement == Arrangement::Apart);
+        if !step.has_bans(rules) {
+            self.lower = LowerLayers::default();
+        }
+        self.planned_memory = self.planned_memory.max(footprint.memory(self.allowance));
+        self.pool.set_budget(self.planned_memory - footprint.fixed, footprint.planes);
+        self.held.iter_mut().flat_map(|it| &mut it.planes).try_for_each(|it| it.pages.trim())?;
+        if step.has_bans(rules) {
+            self.load_lower_layers(step)?;
+            // With everything in memory, what is held already is part of what the step needs.
+            let is_tight = footprint.arrangement == Arrangement::Apart;
+            let own = footprint.planes - step.lower_layer_bytes(rules);
+            self.lower.make_way_for(if is_tight { own } else { 0 })?;
+        }
+        Ok(footprint.arrangement)
+    }
+
+    fn load_lower_layers(&mut self, step: &Step) -> Result<(), SolveError> {
+        let folder = &self.solver.folder;
+        let resources = &Resources::new(self.solver.kernel, self.pool.clone());
+        let loader = Loader {
+            folder,
+            resources,
+            measure: step.measure,
+            cell: self.cell,
+            held: RefCell::default(),
+        };
+        while self.lower.next_cows() < step.stage.cows {
+            let stage = Stage::moving(self.lower.next_cows());
+            let outcomes = Outcomes::new(loader.load(stage, &Set::OUTCOMES)?);
+            let depths = stage
+                .has_clock(folder.rules())
+                .then(|| open(folder, Content::PliesToShot.of(stage)));
+            self.lower.push(
+                Rows::new(resources, folder.rules(), stage),
+                outcomes,
+                depths.transpose()?.as_ref(),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn longest_read(&self, step: &Step) -> Result<usize, TableError> {
+        let folder = &self.solver.folder;
+        step.reads(folder.rules()).try_fold(0, |longest, stage| {
+            let table = open(folder, Content::PliesToEnd.of(stage))?;
+            let counts = table.description().counts.iter();
+            let depths =
+                counts.flat_map(|count| [Outcome::Win, Outcome::Loss].map(|it| count.longest(it)));
+            Ok(depths.flatten().fold(longest, usize::max))
+        })
+    }
+}
+
+impl Work<'_> {
+    fn outcomes_in_a_pass(&self) -> Result<(), SolveError> {
+        let rows = &self.stages[0];
+        let (outcomes, decided) = self.pass(rows).outcomes(&Exit::all(self.rules(), rows.stage))?;
+        self.save_outcomes(rows, &outcomes, &counts::of_outcomes(rows, &decided))
+    }
+
+    fn scores_in_a_pass<S: Score>(&self) -> Result<(), SolveError> {
+        let rows = &self.stages[0].clone().in_cells(S::CELL);
+        let scores =
+            self.pass(rows).scores(&Exit::all(self.rules(), rows.stage), S::one_ply_earlier)?;
+        let counts = counts::of_scores::<S>(rows, &scores);
+        self.save(rows, &counts, |writer, _| save::write_scores::<S>(writer, rows, &scores))
+    }
+
+    fn outcomes_by_levels(&self, lower: &LowerLayers) -> Result<(), SolveError> {
+        let journal = &self.journal()?;
+        let passes: Vec<Pass<'_>> = self.stages.iter().map(|rows| self.pass(rows)).collect();
+        let solved = to_shot::solve(&passes, lower, journal, |depth| self.report(depth))?;
+        for (rows, (outcomes, depths)) in self.stages.iter().zip(solved) {
             let counts = counts::of_levels(rows, &depths.levels);
             let totals: Vec<Count> = counts.iter().map(Count::without_depths).collect();
-            self.save(step, rows, &totals, |writer| {
-                tables::write_outcomes(writer, rows, &outcomes)
+            self.save_outcomes(rows, &outcomes, &totals)?;
+            self.write(Content::PliesToShot.of(rows.stage), &counts, |writer| {
+                save::write_depths(writer, rows, journal, &depths)
             })?;
-            self.write(step, Content::PliesToShot.of(rows.stage), &counts, |writer| {
-                tables::write_depths(writer, rows, &journal, &depths)
-            })?;
-            self.held_outcomes = Some((rows.stage, outcomes));
+            if self.arrangement == Arrangement::Together {
+                self.inputs.hold(rows.stage, outcomes.into_planes());
+            }
         }
         Ok(())
     }
 
-    fn scores_by_levels<S: Score>(&self, step: &Step) -> Result<(), SolveError> {
-        let (stages, journal) = (self.cycle(step), Journal::create(self.solver.folder.path())?);
-        let inputs = |rows: &Rows| {
-            let place = |shot, quiet: &Plane| {
-                placing::scores(&rows.in_cells(S::CELL), shot, quiet, |best: S| best)
-            };
-            let exits =
-                self.exits(rows.stage, None, |stage| self.load_scores::<S>(stage), place)?;
-            Ok((self.load_outcomes(rows.stage)?, exits))
-        };
-        let solved = to_end::solve::<S>(&stages, inputs, &journal, |depth| self.report(depth))?;
-
-        for (rows, levels) in stages.iter().zip(solved) {
-            let counts = counts::of_levels(rows, &levels);
-            self.save(step, rows, &counts, |writer| match levels.len() > u8::LONGEST.0.into() {
-                false => tables::write_levels::<u8>(writer, rows, &journal, &levels),
-                true => tables::write_levels::<u16>(writer, rows, &journal, &levels),
-            })?;
+    fn scores_by_levels<S: Score>(&self) -> Result<(), SolveError> {
+        let journal = &self.journal()?;
+        let scored: Vec<Rows> = self.stages.iter().map(|it| it.clone().in_cells(S::CELL)).collect();
+        let passes: Vec<Pass<'_>> = scored.iter().map(|rows| self.pass(rows)).collect();
+        let solved =
+            to_end::solve::<S>(&self.stages, &passes, journal, |depth| self.report(depth))?;
+        for (rows, depths) in self.stages.iter().zip(solved) {
+            let fits_a_byte =
+                depths.levels.iter().all(|it| it.is_empty() || it.depth <= u8::LONGEST);
+            let write =
+                if fits_a_byte { save::write_levels::<u8> } else { save::write_levels::<u16> };
+            let counts = counts::of_levels(rows, &depths.levels);
+            self.save(rows, &counts, |writer, _| write(writer, rows, journal, &depths))?;
         }
         Ok(())
-    }
-
-    /// `place` values the placements from the stages after a shot and after none.
-    fn exits<T>(
-        &self,
-        stage: Stage,
-        held: Option<(Stage, T)>,
-        load: impl Fn(Stage) -> Result<T, SolveError>,
-        place: impl Fn(Option<T>, &T) -> Result<T, SolveError>,
-    ) -> Result<Exits<T>, SolveError> {
-        // The placements need all the memory.
-        let held = held.filter(|_| stage.mover_hand == 0);
-        let value = |next: Next| place(next.shot.map(&load).transpose()?, &load(next.quiet)?);
-        let placements = stage.after_placement(self.rules()).map(value).transpose()?;
-        let shot = stage.after_move(self.rules()).and_then(|next| next.shot);
-        Ok(Exits { placements, after_shot: reuse(held, shot, load)? })
     }
 
     fn rules(&self) -> &Rules {
         self.solver.folder.rules()
     }
 
-    fn rows(&self, stage: Stage) -> Rows {
-        Rows::new(self.solver.kernel, self.rules(), stage, &self.pools)
+    fn pass<'p>(&'p self, rows: &'p Rows) -> Pass<'p> {
+        Pass { rows, inputs: self.inputs, arrangement: self.arrangement }
     }
 
-    fn cycle(&self, step: &Step) -> Vec<Rows> {
-        step.stages(self.rules()).into_iter().map(|stage| self.rows(stage)).collect()
+    fn journal(&self) -> Result<Journal, TableError> {
+        Journal::create(self.solver.folder.path(), self.stages[0].tiling())
     }
 
     fn report(&self, depth: Plies) -> Result<(), SolveError> {
         self.solver.report(Event::Level(depth))
     }
 
-    fn load_outcomes(&self, stage: Stage) -> Result<Outcomes, SolveError> {
-        tables::load_outcomes(&self.open(Measure::Outcomes, stage)?, &self.rows(stage))
-    }
-
-    /// Only the return ban needs them.
-    fn load_layers_below(&mut self, step: &Step) -> Result<(), SolveError> {
-        let (folder, rules) = (&self.solver.folder, self.solver.folder.rules());
-        while step.has_bans(rules) && self.lower.next_cows() < step.stage.cows {
-            let below = Stage::moving(self.lower.next_cows());
-            let depths = Content::PliesToShot.of(below);
-            let depths = below.has_clock(rules).then(|| self.found(depths, folder.open(depths)));
-            // Planes of its own size, where the step's pool would give it those of the largest.
-            let pools = Pools::new(below.layer(rules).bits(), Cell::Byte);
-            let rows = Rows::new(self.solver.kernel, rules, below, &pools);
-            let outcomes = self.open(Measure::Outcomes, below)?;
-            self.lower.push(rows, &outcomes, depths.transpose()?.as_ref())?;
-        }
-        Ok(())
-    }
-
-    fn load_scores<S: Score>(&self, stage: Stage) -> Result<Plane, SolveError> {
-        tables::load_scores::<S>(
-            &self.open(Measure::End, stage)?,
-            &self.rows(stage).in_cells(S::CELL),
-        )
-    }
-
-    fn longest_read(&self, step: &Step) -> Result<usize, TableError> {
-        step.reads(self.rules()).try_fold(0, |longest, stage| {
-            let table = self.open(Measure::End, stage)?;
-            let counts = table.description().counts.iter();
-            let depths = counts.flat_map(|count| {
-                [Outcome::Win, Outcome::Loss].map(|outcome| count.longest(outcome))
-            });
-            Ok(depths.flatten().fold(longest, usize::max))
-        })
-    }
-
-    fn open(&self, measure: Measure, stage: Stage) -> Result<Table, TableError> {
-        let (folder, kept) = (&self.solver.folder, measure.kept().of(stage));
-        self.found(
-            kept,
-            kept.with_stand_in().find_map(|id| folder.open(id).transpose()).transpose(),
-        )
-    }
-
-    /// An input that the plan counted on may have been removed since.
-    fn found(
+    fn save_outcomes(
         &self,
-        id: TableId,
-        table: Result<Option<Table>, TableError>,
-    ) -> Result<Table, TableError> {
-        let path = self.solver.folder.path_of(id);
-        table?.ok_or_else(|| TableError::io("read", &path)(ErrorKind::NotFound.into()))
+        rows: &Rows,
+        outcomes: &Outcomes,
+        counts: &[Count],
+    ) -> Result<(), SolveError> {
+        self.save(rows, counts, |writer, content| match content {
+            Content::Scratch => save::write_scratch(writer, rows, outcomes, counts),
+            _ => save::write_outcomes(writer, rows, outcomes),
+        })
     }
 
     /// Writes a stage's values, to keep or as scratch. The counts come last, and so mark it done.
     fn save(
         &self,
-        step: &Step,
         rows: &Rows,
         counts: &[Count],
-        blocks: impl Fn(&mut TableWriter) -> Result<(), TableError>,
+        blocks: impl Fn(&mut TableWriter, Content) -> Result<(), TableError>,
     ) -> Result<(), SolveError> {
-        self.write(step, step.measure.kept().of(rows.stage), counts, &blocks)?;
-        self.write(step, step.measure.scratch().of(rows.stage), counts, &blocks)?;
-        self.write(step, step.measure.counts().of(rows.stage), counts, |_| Ok(()))
+        let measure = self.step.measure;
+        for content in [measure.kept(), measure.scratch()] {
+            self.write(content.of(rows.stage), counts, |writer| blocks(writer, content))?;
+        }
+        self.write(measure.counts().of(rows.stage), counts, |_| Ok(()))
     }
 
     /// Writes one file, if the step owes it.
     fn write(
         &self,
-        step: &Step,
         id: TableId,
         counts: &[Count],
         blocks: impl Fn(&mut TableWriter) -> Result<(), TableError>,
     ) -> Result<(), SolveError> {
-        if step.writes.contains(&id) {
+        if self.step.writes.contains(&id) {
             let mut writer = TableWriter::create(&self.solver.folder, id)?;
             blocks(&mut writer)?;
             let digest = writer.digest();
             writer.finish(digest, counts.to_vec())?;
         }
         Ok(())
-    }
-}
-
-/// The values of the `wanted` stage, which may be `held` already.
-fn reuse<T>(
-    held: Option<(Stage, T)>,
-    wanted: Option<Stage>,
-    load: impl Fn(Stage) -> Result<T, SolveError>,
-) -> Result<Option<T>, SolveError> {
-    match held.filter(|(held, _)| Some(*held) == wanted) {
-        Some((_, values)) => Ok(Some(values)),
-        None => wanted.map(load).transpose(),
     }
 }

@@ -1,42 +1,58 @@
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::fs;
 
+use super::Solver;
 use super::stepper::Stepper;
-use super::*;
-use crate::game::{Plies, Preset, Rules};
-use crate::index::Stage;
-use crate::store::{Content, Digest, Folder, Measure};
+use crate::game::Plies;
+use crate::plan::{Allowance, Depth, Job, Keep, Plan, Range};
+use crate::store::Folder;
 
-/// The digests of a whole small game's `plies_to_end`, in bytes up to this depth and then in shorts.
-fn digests_to_the_end(database: &Path, longest_in_bytes: Plies) -> Vec<Digest> {
-    let mut options = Preset::NineMen.options();
-    options.cows = [4, 4];
-    let folder = Folder::new(database, Rules::new(Preset::NineMen, options).unwrap());
-    std::fs::create_dir_all(folder.path()).unwrap();
-    let solver = Solver::new(database, *folder.rules());
-    let job = Job { range: Range::All(Keep::All), depth: Depth::End };
-    let plan = Plan::new(&folder, job).unwrap();
+const THREADS: usize = 2;
 
-    let steps: Vec<&Step> = plan.remaining().collect();
-    let mut stepper = Stepper::new(&solver, Room::measure(&folder, None, 1).unwrap(), &steps);
+/// Takes every step of a whole game under `memory`, with scores in bytes up to `longest_in_bytes`.
+/// Checks that each step takes from the pool what the plan says, and gives the files.
+fn solve(
+    rules: &str,
+    depth: Depth,
+    memory: u64,
+    longest_in_bytes: Plies,
+) -> BTreeMap<String, Vec<u8>> {
+    let database = tempfile::tempdir().unwrap();
+    let folder = Folder::new(database.path(), rules.parse().unwrap());
+    fs::create_dir_all(folder.path()).unwrap();
+    let solver = Solver::new(&database, *folder.rules());
+    let plan = Plan::new(&folder, Job { range: Range::All(Keep::All), depth }).unwrap();
+    let allowance = Allowance { memory, threads: THREADS };
+
+    let mut stepper = Stepper::new(&solver, allowance, &plan);
+    let is_as_planned = longest_in_bytes >= stepper.longest_in_bytes;
     stepper.longest_in_bytes = longest_in_bytes;
-    steps.iter().for_each(|step| stepper.take(step).unwrap());
-    let table = |stage| folder.open(Content::PliesToEnd.of(stage)).unwrap().unwrap();
-    folder.stages().map(|stage| table(stage).description().digest.clone()).collect()
+    for step in plan.remaining() {
+        stepper.take(step).unwrap();
+        let taken = stepper.pool.most_asked();
+        let planned = step.footprint(folder.rules(), allowance).planes;
+        // Only the number of slides is an average, and a step may end before it needs a plane.
+        let is_close = taken <= planned && planned - taken <= planned / 5 + (1 << 17);
+        assert!(is_close || !is_as_planned, "{rules}, {step}: {taken} of {planned}");
+    }
+    let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
+    files.map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap())).collect()
 }
 
 #[test]
 fn depths_that_outgrow_a_byte_go_on_in_two() {
-    let [narrow, wide] = [252, 10]
-        .map(|longest| digests_to_the_end(tempfile::tempdir().unwrap().path(), Plies(longest)));
-    assert_eq!(narrow, wide);
+    let [narrow, wide] =
+        [252, 4].map(|it| solve("nine-men --cows 3", Depth::End, u64::MAX, Plies(it)));
+    assert!(narrow == wide);
 }
 
-/// A solve that resumes there has no earlier step to make its planes large enough.
 #[test]
-fn a_crowded_step_under_the_ban_has_room_for_two_layers_below() {
-    let step = Step { stage: Stage::moving(22), measure: Measure::Outcomes, writes: Vec::new() };
-    let largest = |preset: Preset| {
-        step.layers(&preset.into()).max_by_key(|layer| layer.bits()).unwrap().cows()
-    };
-    assert_eq!([Preset::TwelveMen, Preset::Tournament].map(largest), [21, 20]);
+fn every_kind_of_step_takes_the_planes_that_the_plan_lists() {
+    for (rules, depth) in [
+        ("nine-men --cows 3,4", Depth::End),
+        ("lasker --cows 3", Depth::End),
+        ("tournament --cows 4 --flying off", Depth::Shot),
+    ] {
+        assert!(!solve(rules, depth, u64::MAX, Plies(252)).is_empty());
+    }
 }

@@ -4,10 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use crate::game::Rules;
 #[cfg(feature = "solve")]
-use crate::game::{Outcome, Plies};
+use crate::game::{Outcome, Plies, Rules};
 use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
@@ -184,7 +182,7 @@ impl Count {
         Material { mover: self.mover, opponent: self.opponent }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "solve")]
     pub fn with_outcome(&self, outcome: Outcome, rules: &Rules) -> u64 {
         match outcome {
             Outcome::Win => self.wins,

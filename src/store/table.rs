@@ -175,11 +175,12 @@ impl Table {
         self.file.damaged(format!("{reason}, although its checksums hold. Delete it first"))
     }
 
-    fn undecodable(&self, number: usize) -> TableError {
+    pub fn undecodable(&self, number: usize) -> TableError {
         self.damaged(format!("block {number} does not decode"))
     }
 
-    fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
+    /// A block's bytes, which have passed their checksum.
+    pub fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
         let damaged = || self.file.damaged(format!("block {number} fails its checksum"));
         if number >= self.blocks {
             return Err(damaged());

@@ -21,6 +21,9 @@ pub(crate) struct TableWriter {
     index: Vec<u8>,
     hashes: Vec<u128>,
     written: u64,
+    /// A scratch file is soon removed, often before the system has written it out. One that a power
+    /// cut tears fails its checksums, and is solved again.
+    is_synced: bool,
 }
 
 impl TableWriter {
@@ -48,6 +51,7 @@ impl TableWriter {
             index: Vec::new(),
             hashes: Vec::new(),
             written,
+            is_synced: !id.content.is_scratch(),
         })
     }
 
@@ -84,7 +88,11 @@ impl TableWriter {
         self.file.write_all(&trailer)?;
         self.file.rewind()?;
         self.file.write_all(&header.sealed(&trailer))?;
-        self.file.into_inner()?.sync_all()?;
+        let file = self.file.into_inner()?;
+        if self.is_synced {
+            file.sync_all()?;
+        }
+        drop(file);
         self.partial.persist(&self.path)?;
         // The new name survives a crash only once its folder is synced too.
         #[cfg(unix)]

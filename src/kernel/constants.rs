@@ -1,0 +1,81 @@
+//! The masks and shuffles that the kernel loads into vectors.
+
+use super::simd::Simd;
+use super::truth::{word, word_at};
+
+/// `SWAPS[4 * upper + lower]` swaps two variables of a word: the bits that move up, and how far.
+pub(super) static SWAPS: [(u64, u64); 32] = {
+    let (mut swaps, mut pair) = ([(0, 0); 32], 0);
+    while pair < 4 * 6 {
+        let (upper, lower) = (pair / 4, pair % 4);
+        swaps[pair] = (word(lower) & !word(upper), (1_u64 << upper).saturating_sub(1 << lower));
+        pair += 1;
+    }
+    swaps
+};
+
+/// A constant for the widest vector. Narrower ones take its first bytes.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Wide([u8; 64]);
+
+impl Wide {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self) -> S::Vector {
+        bytemuck::pod_read_unaligned(&self.0[..size_of::<S::Vector>()])
+    }
+}
+
+/// `LITERALS[v][value]` is where variable v has that value. From 9 up, it is all ones.
+pub(super) static LITERALS: [[Wide; 2]; 10] = {
+    let (mut literals, mut entry) = ([[Wide([0xFF; 64]); 2]; 10], 0);
+    while entry < 9 * 64 {
+        let (variable, byte) = (entry / 64, entry % 64);
+        let ones = word_at(variable, byte / 8).to_le_bytes()[byte % 8];
+        literals[variable][0].0[byte] = !ones;
+        literals[variable][1].0[byte] = ones;
+        entry += 1;
+    }
+    literals
+};
+
+/// Byte i holds i.
+pub(super) static BYTE_NUMBERS: Wide = {
+    let (mut numbers, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        numbers[byte] = byte as u8;
+        byte += 1;
+    }
+    Wide(numbers)
+};
+
+/// Six variables number the bytes of the widest vector. A [`ByteOrder`] permutes them: each of its
+/// two numbers holds, as three digits in base 6, where three of the variables come from.
+pub(super) type ByteOrder = [u8; 2];
+
+pub(super) const fn byte_order([a, b, c, d, e, f]: [u8; 6]) -> ByteOrder {
+    [a + 6 * b + 36 * c, d + 6 * e + 36 * f]
+}
+
+pub(super) const SAME_BYTES: ByteOrder = byte_order([0, 1, 2, 3, 4, 5]);
+
+/// For each half of a [`ByteOrder`], the bits that it gives to the number of each byte's source.
+static BYTE_SOURCES: [[Wide; 216]; 2] = {
+    let (mut tables, mut entry) = ([[Wide([0; 64]); 216]; 2], 0);
+    while entry < 2 * 216 * 64 {
+        let (half, digits, byte) = (entry / 64 / 216, entry / 64 % 216, entry % 64);
+        let bits = byte >> (3 * half);
+        let source = (bits & 1) << (digits % 6)
+            | (bits >> 1 & 1) << (digits / 6 % 6)
+            | (bits >> 2 & 1) << (digits / 36);
+        tables[half][digits].0[byte] = source as u8;
+        entry += 1;
+    }
+    tables
+};
+
+#[inline(always)]
+pub(super) fn byte_shuffle<S: Simd>(simd: S, [lower, upper]: ByteOrder) -> S::Shuffle {
+    let [lower, upper] = [&BYTE_SOURCES[0][lower as usize], &BYTE_SOURCES[1][upper as usize]];
+    simd.shuffle(simd.or(lower.load::<S>(), upper.load::<S>()))
+}

@@ -1,0 +1,139 @@
+//! What a plan will cost in time and disk. The constants are fitted to measured solves.
+
+use std::collections::BTreeMap;
+
+use super::Method::{Levels, OnePass};
+use super::{Allowance, Plan, Step};
+use crate::game::{Board, Rules};
+use crate::index::Stage;
+#[cfg(feature = "cli")]
+use crate::kernel::KernelName;
+use crate::store::{Content, Measure, TableId};
+
+const FILE_BYTES: u64 = 1000;
+const BAN_SLOWDOWN: f64 = 10.0;
+/// The bytes that a modest solid-state disk reads or writes in a second.
+#[cfg(feature = "cli")]
+const DISK_RATE: f64 = 500e6;
+
+/// What one kind of step costs.
+struct Costs {
+    /// CPU nanoseconds with the AVX2 kernel, for each bit of a plane and for each row.
+    per_bit: f64,
+    per_row: f64,
+    /// Bits on disk for each position, in a small layer and in a large one.
+    file_bits: [f64; 2],
+    journal_bits: [f64; 2],
+}
+
+const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
+const SCRATCH_BITS: [f64; 2] = [1.0, 0.8];
+
+impl Step {
+    fn costs(&self, rules: &Rules) -> Costs {
+        let (per_bit, per_row, file_bits, journal_bits) = match self.kind(rules) {
+            (Measure::Outcomes, Levels) => (7.0, 10_000.0, [0.7, 0.47], [1.0, 0.3]),
+            (Measure::Outcomes, OnePass) => (1.5, 2000.0, [0.7, 0.47], [0.0; 2]),
+            (Measure::End, Levels) => (35.0, 25_000.0, [2.0, 3.5], [8.0, 14.0]),
+            (Measure::End, OnePass) => (13.0, 3000.0, [2.5, 3.0], [0.0; 2]),
+        };
+        // Early moves can bring a second stage.
+        let stages = self.stages(rules).len() as f64;
+        Costs { per_bit: per_bit * stages, per_row: per_row * stages, file_bits, journal_bits }
+    }
+
+    /// The work of the step, as seconds of one AVX2 core that has all the memory it wants.
+    pub fn work(&self, rules: &Rules) -> f64 {
+        let layer = self.stage.layer(rules);
+        let costs = self.costs(rules);
+        let nanos = costs.per_bit * layer.bits() as f64 + costs.per_row * layer.rows() as f64;
+        0.003 + nanos / 1e9 * if self.has_bans(rules) { BAN_SLOWDOWN } else { 1.0 }
+    }
+
+    /// The size of one of the step's files, in bytes.
+    pub fn file_bytes(&self, rules: &Rules, content: Content) -> u64 {
+        let bits = match content {
+            Content::Counts | Content::EndCounts => [0.0; 2],
+            Content::PliesToShot => DEPTH_BITS,
+            Content::Scratch => SCRATCH_BITS,
+            _ => self.costs(rules).file_bits,
+        };
+        FILE_BYTES + self.bytes(rules, bits)
+    }
+
+    /// Sizes fall from the first figure, at 10 cows or fewer, towards the second. Each board's
+    /// tables compress differently.
+    fn bytes(&self, rules: &Rules, [small, large]: [f64; 2]) -> u64 {
+        let [small, large] = match rules.board() {
+            Board::Sotho => [1.4 * small, large],
+            Board::Diagonal => [1.3 * small, 0.95 * large],
+            Board::Plain => [0.8 * small, 1.95 * large],
+        };
+        let along = 1.0 - 0.6_f64.powi(self.stage.cows.saturating_sub(10).into());
+        ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64
+    }
+}
+
+/// What the time of a step depends on, beside the step.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub kernel: KernelName,
+    pub cores: usize,
+    pub allowance: Allowance,
+}
+
+#[cfg(feature = "cli")]
+impl Pace {
+    /// It supposes that the system has no memory to spare for the planes that are on disk.
+    pub fn seconds(self, rules: &Rules, step: &Step) -> f64 {
+        let slowdown = match self.kernel {
+            KernelName::Portable => 3.0,
+            KernelName::Neon => 1.5,
+            KernelName::Avx2 => 1.0,
+            KernelName::Avx512 => 0.85,
+        };
+        let threads = self.allowance.threads.min(self.cores) as f64;
+        let paged = step.footprint(rules, self.allowance).paged as f64;
+        slowdown * step.work(rules) / threads + paged / DISK_RATE
+    }
+
+    /// The seconds of the steps that remain.
+    pub fn total_seconds(self, rules: &Rules, plan: &Plan) -> f64 {
+        plan.remaining().fold(0.0, |sum, step| sum + self.seconds(rules, step))
+    }
+}
+
+/// The bytes that a plan adds to the disk.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DiskUse {
+    pub kept: u64,
+    /// With the scratch files, at their worst.
+    pub peak: u64,
+}
+
+impl Plan {
+    pub fn disk(&self, rules: &Rules, allowance: Allowance) -> DiskUse {
+        let last_readers: BTreeMap<TableId, (Measure, Stage)> = self
+            .remaining()
+            .flat_map(|step| {
+                step.scratch_read(rules).map(|read| (read, (step.measure, step.stage)))
+            })
+            .collect();
+        let (mut disk, mut scratch) = (DiskUse::default(), BTreeMap::new());
+        for step in self.remaining() {
+            for &id in &step.writes {
+                if id.content.is_scratch() {
+                    scratch.insert(id, step.file_bytes(rules, id.content));
+                } else {
+                    disk.kept += step.file_bytes(rules, id.content);
+                }
+            }
+            let journal = step.bytes(rules, step.costs(rules).journal_bits);
+            let nameless = journal + step.footprint(rules, allowance).on_disk;
+            disk.peak = disk.peak.max(disk.kept + scratch.values().sum::<u64>() + nameless);
+            scratch.retain(|table, _| last_readers.get(table) != Some(&(step.measure, step.stage)));
+        }
+        disk
+    }
+}

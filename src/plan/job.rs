@@ -1,0 +1,150 @@
+//! What the user wants solved, and which files that leaves.
+
+use std::fmt;
+
+use crate::game::{FEWEST_COWS, Rules};
+use crate::index::{Hands, Stage};
+use crate::probe::SEARCH_PLIES;
+use crate::retro::SolveError;
+use crate::store::{BOOK_PLIES, Content, TableId, Unsolvable, unsolvable, unsolvable_to_the_end};
+
+/// Which positions to solve. It displays as its command-line flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Range {
+    /// Those with empty hands and at most this many cows on the board, 6 or more.
+    UpTo(u8),
+    /// All with empty hands.
+    Moving,
+    /// The whole game.
+    All(Keep),
+}
+
+/// Which placing plies stay on disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Those of the opening book.
+    Opening,
+    /// Also enough of the rest that a short search answers every probe.
+    Some,
+    /// Every one.
+    All,
+}
+
+/// Which depths to store beside the outcomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Depth {
+    /// None.
+    None,
+    /// `plies_to_shot`, which takes little more time.
+    Shot,
+    /// That and `plies_to_end`, which takes a second pass and several times the memory.
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Job {
+    pub range: Range,
+    pub depth: Depth,
+}
+
+impl Depth {
+    /// The value that `--depth` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Depth::None => "none",
+            Depth::Shot => "shot",
+            Depth::End => "end",
+        }
+    }
+}
+
+impl Keep {
+    /// The value that `--keep` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Keep::Opening => "opening",
+            Keep::Some => "some",
+            Keep::All => "all",
+        }
+    }
+
+    fn keeps(self, rules: &Rules, stage: Stage) -> bool {
+        let hands = stage.hands();
+        let in_book = Hands::at_start(rules).total() - hands.total() <= BOOK_PLIES;
+        let is_searched =
+            !hands.can_repeat(rules) && !hands.plies_to_empty().is_multiple_of(SEARCH_PLIES + 1);
+        match self {
+            Keep::Opening => in_book || stage.is_moving(),
+            Keep::Some => in_book || !is_searched,
+            Keep::All => true,
+        }
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Range::UpTo(cows) => write!(f, "--up-to {cows}"),
+            Range::Moving => write!(f, "--phase moving"),
+            Range::All(Keep::Some) => write!(f, "--all"),
+            Range::All(keep) => write!(f, "--all --keep {}", keep.name()),
+        }
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.depth {
+            Depth::Shot => write!(f, "{}", self.range),
+            depth => write!(f, "{} --depth {}", self.range, depth.name()),
+        }
+    }
+}
+
+impl Job {
+    /// Refuses rules that this job cannot be done for.
+    pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
+        let is_whole = matches!(self.range, Range::All(_));
+        let hands = if is_whole { Hands::at_start(rules) } else { Hands::EMPTY };
+        let without_end = unsolvable_to_the_end(rules).filter(|_| self.depth == Depth::End);
+        let too_few = matches!(self.range, Range::UpTo(cows) if cows < 2 * FEWEST_COWS).then_some(
+            Unsolvable {
+                cause: "with empty hands and fewer than 6 cows the game is over",
+                cure: "solve up to 6 cows or more",
+            },
+        );
+        match unsolvable(rules, hands).or(without_end).or(too_few) {
+            Some(Unsolvable { cause, cure }) => Err(SolveError::Unsolvable { cause, cure }),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn covers(self, stage: Stage) -> bool {
+        match self.range {
+            Range::UpTo(cows) => stage.is_moving() && stage.cows <= cows,
+            Range::Moving => stage.is_moving(),
+            Range::All(_) => true,
+        }
+    }
+
+    /// Whether the finished job leaves this file.
+    pub(crate) fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
+        let is_kept = match self.range {
+            Range::All(keep) => keep.keeps(rules, stage),
+            _ => true,
+        };
+        match content {
+            Content::Outcomes | Content::PliesToEnd => is_kept,
+            // Once a clock runs, an outcome hangs on its depth.
+            Content::PliesToShot => {
+                let is_wanted = is_kept && self.depth >= Depth::Shot;
+                (is_wanted && stage.hands().can_repeat(rules)) || stage.has_clock(rules)
+            }
+            Content::Counts | Content::EndCounts => !stage.is_moving(),
+            Content::Scratch | Content::EndScratch => false,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! How much more memory this process can take.
+
+use std::fs;
+use std::path::Path;
+
+use sysinfo::{MemoryRefreshKind, System};
+
+/// The least of what the machine has available, and of what each limit on the process leaves.
+pub(super) fn available_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A platform that cannot tell reports 0.
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let container = left_by_control_groups(Path::new("/sys/fs/cgroup"), &groups);
+    let data = left_by_limit("Max data size", "VmData:");
+    [machine, container, data].into_iter().flatten().min().unwrap_or(u64::MAX)
+}
+
+/// What `ulimit -v` leaves. Unlike the other limits, it counts mapped files too.
+pub(super) fn available_address_space() -> Option<u64> {
+    left_by_limit("Max address space", "VmSize:")
+}
+
+/// A limit that `ulimit` sets, less the kibibytes that the process has in use.
+fn left_by_limit(limit: &str, in_use: &str) -> Option<u64> {
+    let read = |label, file| number_after(label, &fs::read_to_string(file).ok()?);
+    let limit = read(limit, "/proc/self/limits")?;
+    Some(limit.saturating_sub(1024 * read(in_use, "/proc/self/status").unwrap_or(0)))
+}
+
+/// The tightest limit of the process's control groups and of their ancestors, less the anonymous
+/// memory in use there. Cached files do not count: the system gives those up when asked.
+fn left_by_control_groups(root: &Path, groups: &str) -> Option<u64> {
+    let left_by_group = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (mount, limits, in_use) = match controllers {
+            "" => (root.to_owned(), &["memory.max", "memory.high"][..], "anon "),
+            "memory" => (root.join("memory"), &["memory.limit_in_bytes"][..], "total_rss "),
+            _ => return None,
+        };
+        let left_in = |group: &Path| {
+            let read = |file| fs::read_to_string(mount.join(group).join(file)).ok();
+            let limit: u64 =
+                limits.iter().filter_map(|&file| read(file)?.trim().parse().ok()).min()?;
+            let used = read("memory.stat").and_then(|stat| number_after(in_use, &stat));
+            Some(limit.saturating_sub(used.unwrap_or(0)))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(left_in).min()
+    };
+    groups.lines().filter_map(left_by_group).min()
+}
+
+fn number_after(label: &str, text: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_container_limit_counts() {
+        let root = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        };
+        write("jobs/mine/memory.max", "max\n");
+        assert_eq!(left_by_control_groups(root.path(), "0::/jobs/mine\n"), None);
+
+        write("jobs/memory.max", "1000\n");
+        write("jobs/memory.stat", "anon 300\nfile 600\n");
+        assert_eq!(left_by_control_groups(root.path(), "0::/jobs/mine\n"), Some(700));
+
+        write("jobs/memory.high", "900\n");
+        assert_eq!(left_by_control_groups(root.path(), "0::/jobs/mine\n"), Some(600));
+
+        write("memory/memory.limit_in_bytes", "500\n");
+        assert_eq!(left_by_control_groups(root.path(), "4:memory:/docker/1\n1:cpu:/\n"), Some(500));
+    }
+}

@@ -1,0 +1,110 @@
+//! The unit of a solve, and what it reads.
+
+use std::fmt;
+
+use arrayvec::ArrayVec;
+
+use crate::game::Rules;
+use crate::index::{Hands, Stage};
+use crate::store::{Content, Measure, TableId};
+
+/// Solving one stage, or the two of a cycle.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// The first of [`Step::stages`].
+    pub stage: Stage,
+    pub measure: Measure,
+    /// The files that it has to write. A step that is done has none.
+    pub writes: Vec<TableId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    OnePass,
+    /// Needed where play can repeat.
+    Levels,
+}
+
+impl Step {
+    /// What `--step` takes.
+    #[cfg(feature = "cli")]
+    pub fn id(&self) -> String {
+        self.stage.name() + if self.measure == Measure::End { ".to-end" } else { "" }
+    }
+
+    /// Whether this is the step that writes `table`, in any job that has the table.
+    #[cfg(feature = "cli")]
+    pub fn owns(&self, rules: &Rules, table: TableId) -> bool {
+        self.stages(rules).contains(&table.stage)
+            && self.measure.contents().contains(&table.content)
+    }
+
+    /// Whether both solve the same thing, whatever files each still has to write.
+    #[cfg(feature = "cli")]
+    pub fn is_same_as(&self, other: &Step) -> bool {
+        (self.stage, self.measure) == (other.stage, other.measure)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    pub fn stages(&self, rules: &Rules) -> ArrayVec<Stage, 2> {
+        self.stage.cycle(rules)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn positions(&self, rules: &Rules) -> u64 {
+        self.stages(rules).iter().map(|stage| stage.positions(rules)).sum()
+    }
+
+    /// The other stages that its plies lead to.
+    pub fn reads(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        let (rules, own) = (*rules, self.stages(rules));
+        let successors = own.clone().into_iter().flat_map(move |stage| stage.successors(&rules));
+        successors.filter(move |stage| !own.contains(stage))
+    }
+
+    pub fn has_bans(&self, rules: &Rules) -> bool {
+        rules.options().return_ban && self.stage.is_moving()
+    }
+
+    /// The search through bans reads the outcomes of all of these.
+    pub fn lower_stages(&self, rules: &Rules) -> impl Iterator<Item = Stage> + use<> {
+        let cows = if self.has_bans(rules) { self.stage.cows } else { 0 };
+        Hands::EMPTY.stages(rules).filter(move |lower| lower.cows < cows)
+    }
+
+    /// The files that it reads where those stages are not kept.
+    pub fn scratch_read(&self, rules: &Rules) -> impl Iterator<Item = TableId> + use<> {
+        let scratch = self.measure.scratch();
+        // Levels to the end start from the outcomes of the step's own stages.
+        let has_outcomes = self.kind(rules) == (Measure::End, Method::Levels);
+        let own = self.stages(rules).into_iter().filter(move |_| has_outcomes);
+        let reads = self.reads(rules).map(move |stage| scratch.of(stage));
+        reads.chain(own.map(|stage| Content::Scratch.of(stage)))
+    }
+
+    /// The files that it writes where its own stages are not kept.
+    pub fn own_scratch(&self, rules: &Rules) -> impl Iterator<Item = TableId> + use<> {
+        let scratch = self.measure.scratch();
+        self.stages(rules).into_iter().map(move |stage| scratch.of(stage))
+    }
+
+    /// What it finds, and how.
+    pub(crate) fn kind(&self, rules: &Rules) -> (Measure, Method) {
+        let can_repeat = self.stage.hands().can_repeat(rules);
+        (self.measure, if can_repeat { Method::Levels } else { Method::OnePass })
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            self.stage,
+            if self.measure == Measure::End { ", to the end" } else { "" }
+        )
+    }
+}

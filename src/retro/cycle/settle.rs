@@ -1,0 +1,139 @@
+//! Ending a level, a chunk at a time: its marks are counted, listed and cleared.
+
+use super::settled::Settled;
+use crate::game::{Outcome, Plies};
+use crate::kernel::{Buffer, Plane};
+use crate::retro::journal::Gaps;
+use crate::retro::level::Share;
+use crate::retro::{Journal, Level, SolveError};
+use crate::store::{TableError, Tier};
+use crate::sweep::{Census, Marks, Rows, parallel};
+
+/// Which level is being found, and how it is recorded.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub outcome: Outcome,
+    pub depth: Plies,
+    pub tier: Tier,
+}
+
+impl Label {
+    pub fn new(outcome: Outcome, depth: Plies, has_tiers: bool) -> Label {
+        let tier = if has_tiers { Tier::of(outcome, depth) } else { Tier::Listed };
+        Label { outcome, depth, tier }
+    }
+
+    /// Whether the level goes into its plane as it is found. Without a list it has to. Wins at an
+    /// even depth must not, since the losses of that depth are found after them.
+    fn goes_in_at_once(self) -> bool {
+        self.tier != Tier::Listed || self.outcome == Outcome::Win && self.depth.0 % 2 == 1
+    }
+}
+
+/// The planes of a stage that a level can change.
+pub(super) struct Planes<'p> {
+    pub own: &'p mut Settled,
+    pub losable: &'p mut Plane,
+    pub second: &'p mut Option<Plane>,
+}
+
+impl Planes<'_> {
+    /// Adds the level of the positions that `mark` finds in each chunk, given a thread's own `state`.
+    pub fn add_level<S: Send>(
+        self,
+        rows: &Rows,
+        journal: &Journal,
+        label: Label,
+        state: impl Fn() -> S + Sync,
+        mark: impl Fn(&mut S, &mut Chunk<'_>, &mut Marks) -> Result<(), TableError> + Sync,
+    ) -> Result<(), SolveError> {
+        if label.tier == Tier::Second && self.second.is_none() {
+            *self.second = Some(rows.plane_of(0)?);
+        }
+        let words = rows.chunk_words();
+        let second = self.second.iter_mut().filter(|_| label.tier == Tier::Second);
+        let mut second = second.flat_map(|plane| plane.chunks_mut(words));
+        let planes = self.own.plane.chunks_mut(words).zip(self.losable.chunks_mut(words));
+        let chunks = planes.enumerate().map(|(number, (own, losable))| Chunk {
+            number,
+            own,
+            losable,
+            second: second.next(),
+        });
+
+        let state = || (state(), Marks::new(rows), Recorder::new(rows, journal, label));
+        let threads =
+            parallel::try_for_each(chunks, state, |(state, marks, recorder), mut chunk| {
+                mark(state, &mut chunk, marks)?;
+                if marks.is_empty() { Ok(()) } else { recorder.record(chunk, marks) }
+            })?;
+        let shares: Vec<Share> = threads.into_iter().map(|(.., recorder)| recorder.share).collect();
+        let mut level = Level::of_shares(label.outcome, label.depth, &shares);
+        level.lists.take_if(|_| label.tier != Tier::Listed);
+        self.own.push(level, label.goes_in_at_once());
+        Ok(())
+    }
+}
+
+/// One chunk of those planes.
+pub(super) struct Chunk<'p> {
+    pub number: usize,
+    /// `not won` for wins, and `lost` for losses.
+    pub own: &'p mut [u64],
+    pub losable: &'p mut [u64],
+    /// Only for a level of the second tier.
+    pub second: Option<&'p mut [u64]>,
+}
+
+/// One thread's means of recording its share of a level.
+struct Recorder<'a> {
+    rows: &'a Rows,
+    journal: &'a Journal,
+    label: Label,
+    /// The colourings for which the shot clock makes this level too late, if there are any.
+    too_late: Option<Buffer>,
+    gaps: Gaps,
+    share: Share,
+}
+
+impl<'a> Recorder<'a> {
+    fn new(rows: &'a Rows, journal: &'a Journal, label: Label) -> Recorder<'a> {
+        // A shot resets the clock, so the clock only caps the levels of the materials that it runs in.
+        let limit = rows.rules.options().shot_clock.filter(|_| rows.stage.has_clock(&rows.rules));
+        let too_late = limit.is_some_and(|limit| label.depth > Plies(limit)).then(|| rows.timed());
+        Recorder { rows, journal, label, too_late, gaps: Gaps::default(), share: Share::default() }
+    }
+
+    fn record(&mut self, chunk: Chunk<'_>, marks: &mut Marks) -> Result<(), TableError> {
+        let Recorder { rows, label, ref too_late, ref mut gaps, ref mut share, .. } = *self;
+        let Chunk { number, own, second, .. } = chunk;
+        let images = &rows.images[rows.first_row_of(number)..];
+        let row_shift = rows.row_shift();
+        rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                if let Some(too_late) = too_late {
+                    marks.retain(kernel, [too_late], |[too_late]| !too_late);
+                }
+                if label.tier == Tier::Listed {
+                    marks.for_each_run(
+                        #[inline(always)]
+                        |offsets, _| {
+                            for &offset in offsets {
+                                share.census.add(images, row_shift, offset);
+                                gaps.push(offset);
+                            }
+                        },
+                    );
+                } else {
+                    let census = Census::of_chunk(rows, number, &marks.words()[..own.len()], 0);
+                    share.census = share.census.plus(census);
+                }
+                let own = label.goes_in_at_once().then_some(own);
+                marks.take_into(&mut own.into_iter().chain(second).collect::<Vec<_>>());
+            },
+        );
+        self.share.lists.extend(self.journal.write(number, &mut self.gaps)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,19 @@
+//! Retrograde analysis: the two equations, for a stage that takes a single pass and for a cycle.
+//!
+//! ```text
+//! won = Pre(lost)        lost = not Pre(not won)
+//! ```
+
+mod bans;
+pub(crate) mod cycle;
+mod error;
+mod inputs;
+mod journal;
+mod level;
+pub(crate) mod single_pass;
+
+pub(crate) use bans::LowerLayers;
+pub use error::SolveError;
+pub(crate) use inputs::{Arrangement, Exit, Inputs, Outcomes, Set};
+pub(crate) use journal::Journal;
+pub(crate) use level::{Depths, Level};

@@ -1,0 +1,178 @@
+//! Valuing a stage by its exits alone. Where no ply leads back, as in the placing phase, that one
+//! pass solves it.
+
+use super::{Arrangement, Exit, Inputs, Outcomes, Set, SolveError};
+use crate::index::Stage;
+use crate::kernel::{Plane, Pool};
+use crate::store::Score;
+use crate::sweep::{ByGait, Census, Pre, Rows, Targets, Tiling, best_shots, parallel, update};
+
+/// A pass over one stage.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass<'a> {
+    pub rows: &'a Rows,
+    pub inputs: &'a dyn Inputs,
+    pub arrangement: Arrangement,
+}
+
+/// The positions that a pass has found won, and lost.
+pub(crate) struct Decided {
+    pub wins: Census,
+    pub losses: Census,
+}
+
+impl Pass<'_> {
+    /// The outcomes, if the mover had no other plies than `exits`.
+    pub fn outcomes(self, exits: &[Exit]) -> Result<(Outcomes, Decided), SolveError> {
+        let (mut planes, censuses) =
+            self.pre(exits, &Set::OUTCOMES, |set, pre, valid| match set {
+                // won = Pre(lost), of which the plane holds the complement
+                Set::Lost => update(pre, [valid], |pre, [valid]| !(pre & valid)),
+                // lost = not Pre(not won)
+                _ => update(pre, [valid], |pre, [valid]| !pre & valid),
+            })?;
+        planes.reverse();
+        Ok((Outcomes::new(planes), Decided { losses: censuses[0], wins: censuses[1] }))
+    }
+
+    /// The score of each position's best exit, after `finish`. The rows must have cells of `S`.
+    pub fn scores<S: Score>(
+        self,
+        exits: &[Exit],
+        finish: impl Fn(S) -> S + Sync,
+    ) -> Result<Plane, SolveError> {
+        let (mut planes, _) = self.pre(exits, &[Set::Scores], |_, best, valid| {
+            let valid: &[S] = bytemuck::cast_slice(valid);
+            for (best, &valid) in bytemuck::cast_slice_mut(best).iter_mut().zip(valid) {
+                *best = if valid == S::NO_PLY { S::DRAW } else { finish(*best) };
+            }
+        })?;
+        Ok(planes.remove(0))
+    }
+
+    /// For each of `sets`, the best that an exit that shoots reaches, from where it is before the shot.
+    pub fn shots(self, exit: Exit, sets: &[Set]) -> Result<Vec<Plane>, SolveError> {
+        let below = exit.after_shot.map(|stage| self.inputs.load(stage, sets)).transpose()?;
+        let rows = self.rows.with_cows(exit.cows_after(self.rows.stage));
+        Ok(best_shots(&rows, sets.len(), below.unwrap_or_default())?)
+    }
+
+    /// `Pre` of each of `sets`, over all the `exits`. `finish` rewrites each tile of the result,
+    /// given a tile of the colourings that are positions. Then what is not drawn is counted.
+    fn pre(
+        self,
+        exits: &[Exit],
+        sets: &[Set],
+        finish: impl Fn(Set, &mut [u64], &[u64]) + Sync,
+    ) -> Result<(Vec<Plane>, Vec<Census>), SolveError> {
+        let sweeps = self.arrangement.sweeps(exits);
+        let (mut finished, mut censuses) = (Vec::new(), Vec::new());
+        for sets in sets.chunks(self.arrangement.sets_at_once()) {
+            self.make_way(finished.iter_mut())?;
+            let mut planes = Vec::new();
+            for (number, &exit) in sweeps.iter().enumerate() {
+                let finish = (number + 1 == sweeps.len()).then_some(&finish);
+                censuses.extend(self.sweep(exit, sets, &mut planes, finish)?);
+            }
+            finished.extend(planes);
+        }
+        Ok((finished, censuses))
+    }
+
+    /// Moves `planes` that will wait out the next sweeps to disk, until the two planes that each
+    /// sweep works on at the least fit the budget.
+    pub fn make_way<'p>(
+        self,
+        planes: impl Iterator<Item = &'p mut Plane>,
+    ) -> Result<(), SolveError> {
+        self.make_way_for(self.rows.plane_charge() + self.largest_read(), planes)
+    }
+
+    fn make_way_for<'p>(
+        self,
+        reserve: u64,
+        mut planes: impl Iterator<Item = &'p mut Plane>,
+    ) -> Result<(), SolveError> {
+        // That arrangement is chosen only where everything fits.
+        if self.arrangement == Arrangement::Together {
+            return Ok(());
+        }
+        Ok(planes.try_for_each(|plane| plane.pages.make_way_for(reserve))?)
+    }
+
+    /// What the largest plane that an exit leads to takes from the budget.
+    fn largest_read(self) -> u64 {
+        let Rows { rules, stage, cell, .. } = self.rows;
+        let tiling = |next: Stage| Tiling { layer: next.layer(rules), cell: *cell };
+        let sizes = stage.successors(rules).map(|next| tiling(next).plane_bytes());
+        Pool::charge(sizes.max().unwrap_or(0))
+    }
+
+    /// Adds what one exit reaches to `planes`, which the first sweep creates. The last sweep has
+    /// `finish`, and gives a census for each set.
+    fn sweep(
+        self,
+        exit: Exit,
+        sets: &[Set],
+        planes: &mut Vec<Plane>,
+        finish: Option<&(impl Fn(Set, &mut [u64], &[u64]) + Sync)>,
+    ) -> Result<Vec<Census>, SolveError> {
+        let rows = self.rows;
+        self.make_way_for(self.largest_read(), planes.iter_mut())?;
+        let shooting = if exit.shoots { self.shots(exit, sets)? } else { Vec::new() };
+        let quiet = exit.after_quiet.map(|stage| self.inputs.load(stage, sets)).transpose()?;
+        let quiet = quiet.unwrap_or_default();
+        let is_first = planes.is_empty();
+        if is_first {
+            *planes = rows.planes(sets.len())?;
+        }
+
+        let pre = Pre::new(rows, exit.kind);
+        let sweep = pre.sweep(Targets { quiet: &quiet, shooting: &shooting }, ByGait::BOTH)?;
+        let state = || (sweep.sweeper(), [Census::default(); 2]);
+        let threads =
+            parallel::for_each(rows.chunks_of(planes), state, |state, (chunk, mut words)| {
+                let (sweeper, censuses) = state;
+                for tile in rows.tiles_of(chunk) {
+                    for ((words, reached), &set) in
+                        words.iter_mut().zip(sweeper.of(&tile)).zip(sets)
+                    {
+                        let words = &mut words[tile.in_chunk.clone()];
+                        let reached = &reached[..words.len()];
+                        if is_first {
+                            words.copy_from_slice(reached)
+                        } else {
+                            rows.keep_best(words, reached)
+                        }
+                        finish.inspect(|finish| finish(set, words, &sweep.scope));
+                    }
+                }
+                for ((census, words), set) in censuses.iter_mut().zip(words).zip(sets) {
+                    if let Some(drawn) = finish.and(drawn_word(*set)) {
+                        *census = census.plus(Census::of_chunk(rows, chunk, words, drawn));
+                    }
+                }
+            });
+        let total = |set: usize| threads.iter().map(|(_, censuses)| censuses[set]).sum();
+        let censuses = (0..finish.map_or(0, |_| sets.len())).map(total).collect();
+
+        drop(threads);
+        drop(sweep);
+        let is_last_use = rows.stage.hands().can_repeat(&rows.rules);
+        if let Some(stage) =
+            exit.after_quiet.filter(|_| self.arrangement == Arrangement::Together && !is_last_use)
+        {
+            self.inputs.hold(stage, quiet);
+        }
+        Ok(censuses)
+    }
+}
+
+/// A word of drawn positions, in the finished plane that `Pre` of `set` gives.
+fn drawn_word(set: Set) -> Option<u64> {
+    match set {
+        Set::Lost => Some(u64::MAX),
+        Set::NotWon => Some(0),
+        Set::Scores => None,
+    }
+}

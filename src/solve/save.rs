@@ -1,0 +1,161 @@
+//! From planes and levels to the blocks of table files.
+
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::scratch::{ScratchCodec, Workspace};
+use crate::index::members;
+use crate::kernel::{Buffer, Plane};
+use crate::retro::{Depths, Journal, Outcomes};
+use crate::store::{
+    BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Score, ScoreBlock,
+    TableError, TableWriter,
+};
+use crate::sweep::{Rows, parallel, update};
+
+pub(super) fn write_outcomes(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    outcomes: &Outcomes,
+) -> Result<(), TableError> {
+    write_chunks(
+        writer,
+        rows,
+        || (),
+        |(), _, blocks| {
+            let encode = |number: usize| {
+                let mut block = OutcomeBlock::new();
+                let (won, lost) = block.planes_mut();
+                let sets = blocks_of(outcomes, number);
+                update(&mut won[..sets[0].len()], [sets[0]], |_, [not_won]| !not_won);
+                lost[..sets[1].len()].copy_from_slice(sets[1]);
+                block.encode(rows.layer)
+            };
+            Ok(blocks.map(encode).collect())
+        },
+    )
+}
+
+/// Nothing reads the digest of a scratch file, so its blocks are not hashed.
+pub(super) fn write_scratch(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    outcomes: &Outcomes,
+    counts: &[Count],
+) -> Result<(), TableError> {
+    let codec = ScratchCodec::new(rows, counts);
+    write_chunks(writer, rows, Workspace::new, |space, _, blocks| {
+        let encode = |number| Encoded {
+            bytes: codec.encode(number, blocks_of(outcomes, number), space),
+            hash: 0,
+        };
+        Ok(blocks.map(encode).collect())
+    })
+}
+
+/// Merges the levels' lists, a chunk at a time, into blocks of depths.
+pub(super) fn write_depths(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    journal: &Journal,
+    depths: &Depths,
+) -> Result<(), TableError> {
+    let state =
+        || (Buffer::new(rows.chunk_shift()), Buffer::new(rows.chunk_shift() + 4), Vec::new());
+    write_chunks(writer, rows, state, |(listed, codes, buffer), chunk, blocks| {
+        let listed = &mut listed[..];
+        let codes: &mut [u16] = bytemuck::cast_slice_mut(codes);
+        listed.fill(0);
+        for level in &depths.levels {
+            let code = DepthBlock::code(level.outcome, level.depth);
+            level.offsets(chunk, journal, buffer)?.into_iter().flatten().for_each(|offset| {
+                listed[offset as usize / 64] |= 1 << (offset % 64);
+                codes[offset as usize] = code;
+            });
+        }
+        let encode = |(number, (listed, codes)): (usize, (&[u64], &[u16]))| {
+            let mut in_order = Vec::new();
+            for (&word, codes) in listed.iter().zip(codes.as_chunks::<64>().0) {
+                in_order.extend(members(word).map(|bit| codes[bit % 64]));
+            }
+            let second = depths.second.as_ref().map_or(&[][..], |second| block_of(second, number));
+            DepthBlock::new(second, listed, in_order).encode(rows.layer)
+        };
+        Ok(blocks
+            .zip(listed.chunks(BLOCK_WORDS).zip(codes.chunks(BLOCK_BITS)))
+            .map(encode)
+            .collect())
+    })
+}
+
+pub(super) fn write_scores<S: Score>(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    scores: &Plane,
+) -> Result<(), TableError> {
+    let scores: &[S] = bytemuck::cast_slice(scores);
+    write_chunks(
+        writer,
+        rows,
+        || (),
+        |(), _, blocks| Ok(encode_scores(rows, &scores[blocks.start * BLOCK_BITS..], blocks.len())),
+    )
+}
+
+/// Merges the levels' lists, a chunk at a time, into blocks of scores.
+pub(super) fn write_levels<S: Score>(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    journal: &Journal,
+    depths: &Depths,
+) -> Result<(), TableError> {
+    let state = || (Buffer::new(rows.chunk_shift() + S::CELL.shift()), Vec::new());
+    write_chunks(writer, rows, state, |(scores, buffer), chunk, blocks| {
+        let scores: &mut [S] = bytemuck::cast_slice_mut(scores);
+        scores.fill(S::DRAW);
+        for level in &depths.levels {
+            let score = S::new(level.outcome, level.depth);
+            let offsets = level.offsets(chunk, journal, buffer)?.into_iter().flatten();
+            offsets.for_each(|offset| scores[offset as usize] = score);
+        }
+        Ok(encode_scores(rows, scores, blocks.len()))
+    })
+}
+
+fn encode_scores<S: Score>(rows: &Rows, scores: &[S], blocks: usize) -> Vec<Encoded> {
+    let blocks = scores.chunks(BLOCK_BITS).take(blocks);
+    blocks.map(|scores| ScoreBlock::new(scores).encode(rows.layer)).collect()
+}
+
+fn blocks_of(outcomes: &Outcomes, number: usize) -> [&[u64]; 2] {
+    [block_of(&outcomes.not_won, number), block_of(&outcomes.lost, number)]
+}
+
+/// The last block of a plane may be short.
+fn block_of(plane: &[u64], number: usize) -> &[u64] {
+    &plane[number * BLOCK_WORDS..plane.len().min((number + 1) * BLOCK_WORDS)]
+}
+
+/// Encodes chunks in parallel, each given its number and its blocks, and writes them in order.
+fn write_chunks<S: Send>(
+    writer: &mut TableWriter,
+    rows: &Rows,
+    state: impl Fn() -> S + Sync,
+    encode: impl Fn(&mut S, usize, Range<usize>) -> Result<Vec<Encoded>, TableError> + Sync,
+) -> Result<(), TableError> {
+    let blocks = rows.layer.bits().div_ceil(BLOCK_BITS as u64) as usize;
+    let per_chunk = (rows.chunk_words() / BLOCK_WORDS) >> rows.cell.shift();
+    // Each thread waits its turn with the one chunk that it has encoded, which bounds the memory.
+    let (next, turn) = (Mutex::new((0, writer)), Condvar::new());
+    parallel::try_for_each(0..blocks.div_ceil(per_chunk), state, |state, chunk| {
+        let encoded = encode(state, chunk, chunk * per_chunk..blocks.min((chunk + 1) * per_chunk));
+        let next = next.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut next =
+            turn.wait_while(next, |(due, _)| *due != chunk).unwrap_or_else(PoisonError::into_inner);
+        let (due, writer) = &mut *next;
+        *due += 1;
+        turn.notify_all();
+        encoded?.iter().try_for_each(|block| writer.push(block))
+    })
+    .map(drop)
+}

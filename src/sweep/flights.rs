@@ -1,0 +1,177 @@
+//! The flights of a player with three cows, as part of `Pre`.
+//!
+//! A quiet flight is a lift and a drop. Done apart, they take n + (points − n) reads, and not n
+//! times as many. Flights that shoot are so few that they are listed one by one.
+//!
+//! As in every gathered row, the moving player's cows are the 0 bits.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use super::linker::Action;
+use super::links::{Links, Reader};
+use super::victims::Exceptions;
+use super::{Cows, Rows, Tile, parallel, update};
+use crate::game::FEWEST_COWS;
+use crate::index::{Cell, members};
+use crate::kernel::{Buffer, Plane, PoolError, Target};
+
+pub(super) struct Flights {
+    pub lifts: Links,
+    /// Into the layer itself, from the one that a lifted cow leaves behind.
+    pub drops: Links,
+    /// A tile of the colourings in which the mover flies.
+    flyers: Buffer,
+}
+
+/// For each position with a cow in the air, the best and the second best of its quiet drops.
+pub(super) type Drops = Vec<Plane>;
+
+impl Flights {
+    /// `None` if nobody flies in the stage.
+    pub fn new(rows: &Rows) -> Option<Flights> {
+        let flyers = rows.flyers()?;
+        Some(Flights {
+            lifts: Links::new(rows.clone(), Action::Lift),
+            drops: Links::new(rows.with_cows(rows.cows() - 1), Action::Drop),
+            flyers: rows.by_weight(|others| others + flyers == rows.cows()),
+        })
+    }
+
+    /// The first half of the quiet flights into `target`.
+    pub fn drops_into(&self, target: &Plane) -> Result<Drops, PoolError> {
+        let below = &self.drops.rows;
+        let mut drops = below.planes(2)?;
+        let state = || (self.drops.reader(), Exceptions::with_victim(below));
+        parallel::for_each(below.chunks_of(&mut drops), state, |state, (chunk, mut planes)| {
+            let (reader, with_victim) = state;
+            let [best, second_best] = &mut planes[..] else { unreachable!("there are two") };
+            for tile in below.tiles_of(chunk) {
+                let best = &mut best[tile.in_chunk.clone()];
+                let second_best = &mut second_best[tile.in_chunk.clone()];
+                best.fill(0);
+                second_best.fill(0);
+                let targets = &mut [Target { best, second_best: Some(second_best) }];
+                let sources = [std::slice::from_ref(target), &[]];
+                reader.gather(&tile, targets, sources, with_victim.of(&tile));
+            }
+        });
+        Ok(drops)
+    }
+
+    pub fn flyer(&self) -> Flyer<'_> {
+        let buffers = [(); 3].map(|()| self.lifts.rows.tile_buffer());
+        Flyer { flights: self, reader: self.lifts.reader(), buffers, shooting: Vec::new() }
+    }
+}
+
+/// One thread's means of adding flights to a tile.
+pub(super) struct Flyer<'a> {
+    flights: &'a Flights,
+    reader: Reader<'a>,
+    buffers: [Buffer; 3],
+    /// Each flight that shoots: its cell in the tile, and the cell that it leads to before the shot.
+    shooting: Vec<(usize, usize)>,
+}
+
+impl Flyer<'_> {
+    /// Adds to `reached` what the quiet flights reach in `target`, given their `drops` into it.
+    pub fn add_quiet(
+        &mut self,
+        tile: &Tile,
+        target: &Plane,
+        drops: &Drops,
+        with_victim: &[u64],
+        reached: &mut [u64],
+    ) {
+        let Flights { lifts: Links { rows, .. }, flyers, .. } = self.flights;
+        let [best, second_best, staying] =
+            self.buffers.each_mut().map(|it| &mut it[..tile.words()]);
+        best.fill(0);
+        second_best.fill(0);
+        let targets = &mut [Target::best(best), Target::best(second_best)];
+        self.reader.gather(tile, targets, [drops, &[]], with_victim);
+
+        // Dropping a cow back on its own point is no flight. Where that is as good as the best
+        // drop, the second best counts. From a mill it would shoot, and so is no quiet drop.
+        staying.copy_from_slice(tile.of(target));
+        rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
+                    for mill in rows.board.mills(occupied) {
+                        let colouring = kernel.extract(!mill, occupied) as usize;
+                        let (word, cell) =
+                            rows.cell.place(index << rows.layer.row_shift() | colouring);
+                        staying[word] &= !(cell & with_victim[word]);
+                    }
+                }
+                let sets = [&*best, second_best, staying, flyers];
+                match rows.cell {
+                    Cell::Bit => update(reached, sets, |old, [best, second, staying, flyers]| {
+                        old | (best & !staying | second) & flyers
+                    }),
+                    Cell::Byte => add_scores::<u8>(reached, sets),
+                    Cell::Short => add_scores::<u16>(reached, sets),
+                }
+            },
+        );
+    }
+
+    /// Adds to each set of `reached` what the flights that close a mill reach in its plane of `shots`.
+    pub fn add_shooting(&mut self, tile: &Tile, shots: &[Plane], reached: &mut [Buffer]) {
+        let rows = &self.flights.lifts.rows;
+        // Fewer flyers, with the rest in hand, cannot make a mill.
+        if shots.is_empty() || rows.flyers() != Some(FEWEST_COWS) {
+            return;
+        }
+        self.list_shooting(tile);
+        // A loop of its own, so that its cache misses overlap.
+        for (shots, reached) in shots.iter().zip(reached) {
+            let (shots, reached) = (&shots[..], &mut reached[..]);
+            for &(position, after) in &self.shooting {
+                let (from, its_bits) = rows.cell.place(after);
+                let (to, our_bits) = rows.cell.place(position);
+                let value = (shots[from] & its_bits) >> its_bits.trailing_zeros();
+                let best = (reached[to] & our_bits).max(value << our_bits.trailing_zeros());
+                reached[to] = reached[to] & !our_bits | best;
+            }
+        }
+    }
+
+    fn list_shooting(&mut self, tile: &Tile) {
+        let rows = &self.flights.lifts.rows;
+        let board = &rows.board;
+        self.shooting.clear();
+        rows.kernel.enter(
+            #[inline(always)]
+            |kernel| {
+                for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
+                    for to in members(board.empty(occupied)) {
+                        for pair in board.partners(occupied, 1 << to) {
+                            for from in members(occupied & !pair) {
+                                let others = occupied & !pair & !(1 << from);
+                                if board.has_victim(others) {
+                                    let colouring = kernel.extract(others, occupied) as usize;
+                                    let after = Cows { mover: others, opponent: pair | 1 << to };
+                                    self.shooting.push((
+                                        index << rows.layer.row_shift() | colouring,
+                                        after.bit(rows, kernel) as usize,
+                                    ));
+                                }
+                            }
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn add_scores<S: Pod + Ord>(reached: &mut [u64], sets: [&[u64]; 4]) {
+    let [best, second, staying, flyers]: [&[S]; 4] = sets.map(cast_slice);
+    for (cell, old) in cast_slice_mut::<_, S>(reached).iter_mut().enumerate() {
+        let flown = if best[cell] > staying[cell] { best[cell] } else { second[cell] };
+        *old = flown.min(flyers[cell]).max(*old);
+    }
+}

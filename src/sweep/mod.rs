@@ -1,0 +1,42 @@
+//! Sets of positions on planes, and `Pre`: the positions that have a ply into a set.
+//!
+//! | file | its job |
+//! |---|---|
+//! | `pre` | `Pre` of whole rows at a time, which is called a *sweep* |
+//! | `flights`, `shots`, `victims` | the parts of a ply that are more than one link |
+//! | `links`, `linker` | the rows that a sweep reads, and through which permutations |
+//! | `one_by_one`, `candidates` | `Pre` of a few positions |
+//! | `stuck` | the positions without a ply |
+//! | `rows`, `parallel`, `marks`, `census` | going through a plane, and counting in it |
+//! | `slot_board`, `cows`, `gait` | the rules, and one position, in slots |
+
+mod candidates;
+mod census;
+mod cows;
+mod flights;
+mod gait;
+mod linker;
+mod links;
+mod marks;
+mod one_by_one;
+pub(crate) mod parallel;
+mod pre;
+mod rows;
+mod shots;
+mod slot_board;
+mod stuck;
+mod victims;
+
+pub(crate) use candidates::Candidates;
+pub(crate) use census::Census;
+pub(crate) use cows::Cows;
+pub(crate) use gait::ByGait;
+pub(crate) use marks::Marks;
+pub(crate) use one_by_one::OneByOne;
+pub(crate) use pre::{PlyKind, Pre, Sweep, Sweeper, Targets};
+pub(crate) use rows::{Resources, Rows, Tile, Tiling, update};
+pub(crate) use shots::best_shots;
+pub(crate) use stuck::{Lacking, Stuck};
+
+#[cfg(test)]
+mod tests;

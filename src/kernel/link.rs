@@ -45,11 +45,9 @@ impl Link {
     /// Lower with more mills, and equal for links that take the same branches.
     #[inline(always)]
     fn shape(&self) -> usize {
-        usize::from(3 - self.mill_count.min(3)) * ROUTE_SHAPES + usize::from(self.route.shape)
+        usize::from(3 - self.mill_count.min(3)) * Route::SHAPES + usize::from(self.route.shape)
     }
 }
-
-const ROUTE_SHAPES: usize = 140;
 
 /// Collects links, and puts them in the order that a gather needs: those with mills first.
 ///
@@ -72,7 +70,7 @@ impl LinkSorter {
     #[inline(always)]
     pub fn sorted(&mut self) -> &[Link] {
         let count = self.unsorted.len();
-        let mut starts = [0_u16; 4 * ROUTE_SHAPES];
+        let mut starts = [0_u16; 4 * Route::SHAPES];
         self.unsorted.iter().for_each(|link| starts[link.shape()] += 1);
         starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         if self.sorted.len() < count {

@@ -11,6 +11,7 @@ const SHORT_ROWS_AHEAD: usize = 6;
 const LINKS_AHEAD: usize = 24;
 
 /// Walks the part of the next link's row that will be read, a cache line at each step.
+#[derive(Clone, Copy)]
 pub(super) struct Lookahead {
     row: *const u8,
     offset: usize,
@@ -18,24 +19,26 @@ pub(super) struct Lookahead {
 }
 
 impl Lookahead {
-    /// `links` starts with the one that is about to be read, from rows of `length` vectors.
+    /// The link whose row to fetch while the first of `links` is read, from rows of `row_bytes`.
     #[inline(always)]
-    pub fn new<V>(source: &[V], length: usize, links: &[Link]) -> Lookahead {
+    pub fn later_link(links: &[Link], row_bytes: usize) -> &Link {
         prefetch(links.as_ptr().wrapping_add(LINKS_AHEAD));
-        let row_bytes = length * size_of::<V>();
-        let is_short = row_bytes <= SHORT_ROW_BYTES;
-        let later = &links[(if is_short { SHORT_ROWS_AHEAD } else { 1 }).min(links.len() - 1)];
-        let row = source.as_ptr().wrapping_add(later.source as usize * length).cast::<u8>();
-        if is_short {
-            let mut offset = 0;
-            while offset < row_bytes {
-                prefetch(row.wrapping_add(offset));
-                offset += LINE_BYTES;
-            }
+        let ahead = if row_bytes <= SHORT_ROW_BYTES { SHORT_ROWS_AHEAD } else { 1 };
+        links.get(ahead).unwrap_or(&links[0])
+    }
+
+    #[inline(always)]
+    pub fn new<V>(source: &[V], row_bytes: usize, later: &Link) -> Lookahead {
+        let row = source.as_ptr().cast::<u8>().wrapping_add(later.source as usize * row_bytes);
+        // The first step fetches the first line.
+        let mut offset = LINE_BYTES;
+        while offset < row_bytes && row_bytes <= SHORT_ROW_BYTES {
+            prefetch(row.wrapping_add(offset));
+            offset += LINE_BYTES;
         }
         // The half in which the pivot is 1 is never read.
-        let free = (row_bytes - LINE_BYTES) & !(1 << later.route.pivot.in_source >> 3);
-        Lookahead { row, offset: 0, free }
+        let unread = 1_usize.wrapping_shl(later.route.source_pivot.into()) >> 3;
+        Lookahead { row, offset: 0, free: (row_bytes - LINE_BYTES) & !unread }
     }
 
     #[inline(always)]

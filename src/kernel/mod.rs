@@ -12,6 +12,7 @@ mod buffer;
 mod constants;
 mod dispatch;
 mod gather;
+mod last_pass;
 mod link;
 mod lookahead;
 #[cfg(target_arch = "aarch64")]

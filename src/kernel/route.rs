@@ -12,7 +12,6 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::constants::{ByteOrder, SAME_BYTES, byte_order};
-use super::simd::{Simd, stride};
 use crate::index::{Cell, members};
 
 /// One for each of 24 cows, and four that number the bits of the widest cell.
@@ -51,42 +50,67 @@ impl Wiring {
 }
 
 /// A [`Wiring`], worked out for one width of vector.
-///
-/// A high variable is numbered here by its bit in a vector's index.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Route {
-    /// The high and the low variables that trade places in early passes, paired in order.
+    /// The high and the low variables that trade places in early passes, paired in order. A high
+    /// one is numbered here by its bit in a vector's index.
     pub(super) falling: u32,
     pub(super) rising: u16,
     /// An early shuffle that brings the variables bound for a byte's bits within reach of a swap.
     pub(super) approach: ByteOrder,
-    /// How the last pass reads: [`Route::DIRECT`], [`Route::EXCHANGE`] or [`Route::MERGE`].
-    pub(super) reading: u8,
-    /// The low variable that the last pass trades, unless it reads directly.
+    /// The low variable that the last pass trades, if it trades one.
     pub(super) last_rising: u8,
-    /// The last pass writes two vectors at a time, which differ in this high variable.
-    pub(super) pairing: u8,
+    /// The last pass takes two vectors at a time. They differ in this variable of the source, and
+    /// are read, and written, so far apart.
+    pub(super) pairing: Stride,
+    pub(super) read_step: Stride,
+    pub(super) write_step: Stride,
+    /// The pivot of the source after all trades, if that is high.
+    pub(super) skipped: Stride,
     /// Pairs of variables within a word, as indices of [`SWAPS`](super::constants::SWAPS).
     pub(super) swaps: [u8; 3],
-    /// 0 if the low variables need no ordering, and else one more than the number of swaps.
-    pub(super) ordering: u8,
     pub(super) bytes: ByteOrder,
-    /// For each high variable after the trades, the high variable of the target that it becomes.
-    pub(super) destinations: [u8; MOST_VARIABLES - 6],
-    pub(super) pivot: Pivot,
+    /// Where each of the source's other high variables goes in the target, from the lowest up.
+    pub(super) destinations: [Stride; MOST_VARIABLES - 6],
+    pub(super) source_pivot: u8,
+    pub(super) target_pivot: u8,
     pub(super) colour: u8,
-    /// Equal for routes that take the same branches.
+    /// Which loop makes the last pass: see [`Route::reading`] and [`Route::ordering`].
     pub(super) shape: u8,
 }
 
-/// Which variable the pivot is at each point of its way.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Pivot {
-    pub in_source: u8,
-    pub after_trades: u8,
-    pub in_target: u8,
+/// A high variable, as the distance in bytes between two vectors that differ in it. Or none, which
+/// is a distance of 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Stride(u8);
+
+impl Stride {
+    const NONE: Stride = Stride(0);
+
+    /// That of a variable, for vectors of `low` variables.
+    #[inline(always)]
+    pub fn of(variable: usize, low: usize) -> Stride {
+        if variable < low { Stride::NONE } else { Stride(variable as u8 - 3) }
+    }
+
+    #[inline(always)]
+    pub fn bytes(self) -> usize {
+        1_usize.wrapping_shl(self.0.into()) & !1
+    }
+}
+
+/// How the last pass reads its vectors.
+pub(super) mod reading {
+    /// It makes no trade.
+    pub const DIRECT: u8 = 0;
+    /// It trades a low variable for the pairing one: two vectors in, and two out. Add 1 if that is
+    /// variable 6, or 2 if it is higher.
+    pub const EXCHANGE: u8 = 1;
+    /// It trades the pivot up, and needs only the half where that is 0: two vectors in, one out.
+    /// Add the same.
+    pub const MERGE: u8 = 4;
 }
 
 /// Which source variable is in which place, as planning moves them about.
@@ -120,49 +144,52 @@ impl Places {
 }
 
 impl Route {
-    /// The last pass makes no trade.
-    pub(super) const DIRECT: u8 = 0;
-    /// It trades the pairing variable: two vectors in, and two out.
-    pub(super) const EXCHANGE: u8 = 1;
-    /// It trades the pivot up, and needs only the half where that is 0: two vectors in, one out.
-    pub(super) const MERGE: u8 = 2;
+    pub(super) const SHAPES: usize = 7 << 4;
 
     /// Plans `wiring` for vectors of `low` variables.
     #[inline(always)]
     pub(super) fn new(wiring: &Wiring, low: usize) -> Route {
         let sources = &wiring.sources;
-        let mut places = Places::UNMOVED;
-        let mut route = Route { colour: wiring.colour.into(), ..Route::zeroed() };
+        let source_pivot = sources[usize::from(wiring.pivot)];
+        let colour = wiring.colour.into();
+        let mut route =
+            Route { source_pivot, target_pivot: wiring.pivot, colour, ..Route::zeroed() };
 
+        let mut places = Places::UNMOVED;
         let wanted_low = sources[..low].iter().fold(0_u32, |set, source| set | 1 << source);
         route.rising = !wanted_low as u16 & ((1 << low) - 1);
         route.falling = wanted_low >> low;
         for (rising, falling) in members(route.rising).zip(members(route.falling)) {
             places.swap(rising, low + falling);
         }
-        route.order_low_variables(&sources[..low], &mut places);
+        let ordering = route.order_low_variables(&sources[..low], &mut places);
 
-        let pivot = sources[usize::from(wiring.pivot)];
-        let after_trades = places.of(pivot) as u8;
-        route.pivot = Pivot { in_source: pivot, after_trades, in_target: wiring.pivot };
-        for (target, &variable) in sources[low..wiring.variables].iter().enumerate() {
-            route.destinations[places.of(variable) - low] = target as u8;
+        let pivot = places.of(source_pivot);
+        route.skipped = Stride::of(pivot, low);
+        let free = ((1_u32 << wiring.variables) - (1 << low)) & !(1 << pivot);
+        let (reading, pairing) = route.take_last_trade(low, pivot, free);
+        let mut destinations = [Stride::NONE; 33];
+        for (target, &variable) in sources.iter().enumerate().take(wiring.variables).skip(low) {
+            destinations[places.of(variable)] = Stride::of(target, low);
         }
-        route.plan_last_pass(wiring.variables - low, 1_u32 << after_trades >> low);
-
-        let trade = match route.reading {
-            Route::DIRECT => 0,
-            reading => 3 * reading - 2 + route.last_rising.clamp(5, 7) - 5,
-        };
-        let is_pivot_high = usize::from(after_trades) >= low;
-        route.shape = (trade * 5 + route.ordering) << 2
-            | u8::from(route.has_early_passes()) << 1
-            | u8::from(is_pivot_high);
+        for (kept, place) in
+            route.destinations.iter_mut().zip(members(u64::from(free) & !(1 << pairing)))
+        {
+            *kept = destinations[place];
+        }
+        route.pairing = if free == 0 { Stride::NONE } else { Stride::of(pairing, low) };
+        route.write_step = destinations[pairing];
+        // Where the pivot is 1 the source is never used, and may not exist: read the other half.
+        let reads_pivot = (reading::EXCHANGE..reading::MERGE).contains(&reading)
+            && pairing == usize::from(source_pivot);
+        route.read_step = if reads_pivot { Stride::NONE } else { route.pairing };
+        route.shape = reading << 4 | ordering << 1 | u8::from(pivot >= low);
         route
     }
 
+    /// Gives [`Route::ordering`].
     #[inline(always)]
-    fn order_low_variables(&mut self, sources: &[u8], places: &mut Places) {
+    fn order_low_variables(&mut self, sources: &[u8], places: &mut Places) -> u8 {
         let mut approach = [0, 1, 2, 3, 4, 5];
         if sources[..3].iter().any(|&variable| places.of(variable) >= 6) {
             for (near, &variable) in (3..).zip(&sources[..3]) {
@@ -187,37 +214,43 @@ impl Route {
             *byte = places.of(variable) as u8 - 3;
         }
         self.bytes = byte_order(bytes);
-        self.ordering = if swaps == 0 && self.bytes == SAME_BYTES { 0 } else { 1 + swaps as u8 };
+        if swaps == 0 && self.bytes == SAME_BYTES { 0 } else { 1 + swaps as u8 }
     }
 
-    /// Hands the last trade to the last pass, unless a shuffle has to come between them.
+    /// Hands the last trade to the last pass, unless a shuffle has to come between them. Gives how
+    /// that pass reads, and the place of its pairing variable, which is one of the `free` or 32.
     #[inline(always)]
-    fn plan_last_pass(&mut self, high_variables: usize, pivot_bit: u32) {
-        let free: u32 = ((1 << high_variables) - 1) & !pivot_bit;
-        self.pairing = free.trailing_zeros() as u8 % 32;
+    fn take_last_trade(&mut self, low: usize, pivot: usize, free: u32) -> (u8, usize) {
+        let lowest_free = free.trailing_zeros() as usize;
         if self.falling == 0 || self.approach != SAME_BYTES {
-            return;
+            return (reading::DIRECT, lowest_free);
         }
-        let last_falling = self.falling.ilog2();
+        let last_falling = self.falling.ilog2() as usize;
         self.last_rising = self.rising.ilog2() as u8;
         self.rising ^= 1 << self.last_rising;
         self.falling ^= 1 << last_falling;
-        if 1 << last_falling == pivot_bit {
-            self.reading = Route::MERGE;
+        let height = self.last_rising.clamp(5, 7) - 5;
+        if low + last_falling == pivot {
+            (reading::MERGE + height, lowest_free)
         } else {
-            self.reading = Route::EXCHANGE;
-            self.pairing = last_falling as u8;
+            (reading::EXCHANGE + height, low + last_falling)
         }
+    }
+
+    /// One of [`reading`].
+    #[inline(always)]
+    pub(super) fn reading(&self) -> u8 {
+        self.shape >> 4
+    }
+
+    /// 0 if the low variables need no ordering, and else one more than the number of swaps.
+    #[inline(always)]
+    pub(super) fn ordering(&self) -> u8 {
+        self.shape >> 1 & 7
     }
 
     #[inline(always)]
     pub(super) fn has_early_passes(&self) -> bool {
         self.rising != 0 || self.approach != SAME_BYTES
-    }
-
-    /// The bit of a vector's index that is 0 in every vector that the last pass reads, if any is.
-    #[inline(always)]
-    pub(super) fn unused_stride<S: Simd>(&self) -> usize {
-        if self.reading == Route::MERGE { 0 } else { stride::<S>(self.pivot.after_trades) }
     }
 }

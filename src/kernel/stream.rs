@@ -1,14 +1,13 @@
-//! A link's last pass, and the solver's inner loop: order the low variables, mask, and accumulate.
+//! Following a list of links: the passes of each, for each source plane.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::constants::{SWAPS, byte_shuffle};
+use super::last_pass::{LastPass, max};
 use super::lookahead::Lookahead;
 use super::simd::Simd;
-use super::trade::{Exchange, trade};
-use super::truth::next_within;
-use super::walk::{Flip, Walk, literal};
-use super::{Buffer, Gather, Link, Mills, Route, Target};
+use super::trade::trade;
+use super::walk::Walk;
+use super::{Buffer, Gather, Link, Mills, Target};
 use crate::index::Cell;
 
 /// A thread's working memory for gathers.
@@ -16,6 +15,8 @@ pub(crate) struct Scratch {
     /// The row between the passes of a route that has several.
     traded: Buffer,
     masks: Buffer,
+    /// What one link reaches, where the second best is wanted too.
+    reached: Option<Buffer>,
 }
 
 impl Scratch {
@@ -25,7 +26,7 @@ impl Scratch {
     /// For links whose longer row has `1 << row_shift` bits.
     pub fn new(row_shift: u8) -> Scratch {
         let masks = Buffer::new(row_shift.min(Scratch::MOST_MASK_SHIFT));
-        Scratch { traded: Buffer::new(row_shift), masks }
+        Scratch { traded: Buffer::new(row_shift), masks, reached: None }
     }
 }
 
@@ -37,6 +38,9 @@ pub(super) fn run<S: Simd>(
     scratch: &mut Scratch,
 ) {
     let Some(first) = gather.sources.first() else { return };
+    if targets.iter().any(|target| target.second_best.is_some()) {
+        scratch.reached.get_or_insert_with(|| Buffer::new(gather.row_shift));
+    }
     let sets = gather.sources.iter().zip(targets).map(|(source, target)| Set {
         source: cast_slice(source),
         best: cast_slice_mut(target.best),
@@ -47,21 +51,23 @@ pub(super) fn run<S: Simd>(
         sets: &mut sets.collect::<Vec<_>>(),
         source_length: first.row_words() >> (S::VARIABLES - 6),
         target_length: 1 << gather.row_shift >> S::VARIABLES,
+        cell: gather.cell,
         wanted: gather.mills,
         counting: cast_slice(gather.counting),
         traded: cast_slice_mut(&mut scratch.traded),
         masks: cast_slice_mut(&mut scratch.masks),
-        flips: [Flip::default(); 32],
+        reached: scratch.reached.as_deref_mut().map(cast_slice_mut).unwrap_or_default(),
     };
+    let walk = &mut Walk::default();
     // Only a link with a mill can put its pivot inside one, and those come first.
     let with_mills = gather.links.partition_point(|link| link.mill_count > 0);
     let links =
         if gather.mills == Mills::Inside { &gather.links[..with_mills] } else { gather.links };
     for index in 0..with_mills {
-        stream.follow::<true>(gather.cell, &links[index..]);
+        stream.follow::<true>(&links[index..], walk);
     }
     for index in with_mills..links.len() {
-        stream.follow::<false>(gather.cell, &links[index..]);
+        stream.follow::<false>(&links[index..], walk);
     }
 }
 
@@ -78,181 +84,73 @@ struct Stream<'a, 's, S: Simd> {
     /// The vectors in a row.
     source_length: usize,
     target_length: usize,
+    cell: Cell,
     wanted: Mills,
     counting: &'s [S::Vector],
     traded: &'s mut [S::Vector],
     masks: &'s mut [S::Vector],
-    flips: [Flip; 32],
+    reached: &'s mut [S::Vector],
 }
 
 impl<S: Simd> Stream<'_, '_, S> {
-    /// Follows the first of `links`, in the loop that is compiled for its cell and its ordering.
+    /// Follows the first of `links`.
     #[inline(always)]
-    fn follow<const HAS_MILLS: bool>(&mut self, cell: Cell, links: &[Link]) {
-        // The bits within a wider cell stay in place, so it never needs a swap.
-        match (cell, links[0].route.ordering) {
-            (Cell::Bit, 0) => self.accumulate::<1, 0, HAS_MILLS>(links),
-            (Cell::Bit, 1) => self.accumulate::<1, 1, HAS_MILLS>(links),
-            (Cell::Bit, 2) => self.accumulate::<1, 2, HAS_MILLS>(links),
-            (Cell::Bit, 3) => self.accumulate::<1, 3, HAS_MILLS>(links),
-            (Cell::Bit, _) => self.accumulate::<1, 4, HAS_MILLS>(links),
-            (Cell::Byte, _) => self.accumulate::<8, 1, HAS_MILLS>(links),
-            (Cell::Short, _) => self.accumulate::<16, 1, HAS_MILLS>(links),
-        }
-    }
-
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn accumulate<const CELL_BITS: u8, const ORDERING: usize, const HAS_MILLS: bool>(
-        &mut self,
-        links: &[Link],
-    ) {
-        let Stream { simd, source_length, target_length, .. } = *self;
+    fn follow<const HAS_MILLS: bool>(&mut self, links: &[Link], walk: &mut Walk) {
+        let Stream { simd, source_length, target_length, cell, wanted, .. } = *self;
         let link = &links[0];
-        let route = &link.route;
         let length = source_length.max(target_length);
-        let walk = Walk::new::<S, HAS_MILLS>(simd, link, length, self.wanted, &mut self.flips);
-        if HAS_MILLS {
-            walk.fill_masks(simd, link, self.masks);
-        }
-        let order = LowOrder::<S, ORDERING>::new(simd, route);
-        let exchange = Exchange::new(simd, route.last_rising.into());
-        let outside_mills = match self.wanted {
-            Mills::Outside => literal::<S>(link, route.pivot.in_target),
-            Mills::Inside => simd.splat(0),
-        };
+        let row_bytes = length * size_of::<S::Vector>();
         let row_start = usize::from(link.target) * target_length;
         let written = row_start..row_start + target_length;
-        assert!(walk.written < target_length * size_of::<S::Vector>());
-        let counting = self.counting[written.clone()].as_ptr();
-        let masks = self.masks.as_ptr();
-        let reading = route.reading;
+        let mut counting = &[][..];
+        if HAS_MILLS {
+            walk.plan_with_mills(simd, link, row_bytes, wanted, self.masks);
+            counting = &self.counting[written.clone()];
+        } else {
+            walk.plan::<S>(link, row_bytes);
+        }
 
+        let source_bytes = source_length * size_of::<S::Vector>();
+        let later = Lookahead::later_link(links, source_bytes);
         for set in &mut *self.sets {
-            let mut lookahead = Lookahead::new(set.source, source_length, links);
-            let mut row = &set.source[link.source as usize * source_length..][..source_length];
-            if route.has_early_passes() {
+            let lookahead = Lookahead::new(set.source, source_bytes, later);
+            let mut source = &set.source[link.source as usize * source_length..][..source_length];
+            if link.route.has_early_passes() {
                 let traded = &mut self.traded[..length];
-                early_passes(simd, route, row, traded, links, set.source);
-                row = traded;
+                simd.enter(
+                    #[inline(always)]
+                    || trade(simd, &link.route, source, traded, &mut { lookahead }),
+                );
+                source = &self.traded[..length];
             }
-            assert!(walk.read() < size_of_val(row));
-            let best = set.best[written.clone()].as_mut_ptr();
-            let second_best = set.second_best.as_mut().map(|it| it[written.clone()].as_mut_ptr());
-
-            let (mut from, mut to, mut mask, mut count) = (0, walk.first_write, 0, 0_u32);
-            loop {
-                lookahead.step();
-                // SAFETY: no offset has a bit outside `walk.read()` or `walk.written`, which are
-                // in bounds as asserted, or outside the masks that `fill_masks` has written.
-                unsafe {
-                    let first = row.as_ptr().byte_add(walk.first_read).byte_add(from);
-                    let second = first.byte_add(walk.read_step);
-                    let mut pair = [*first, *second];
-                    if reading == Route::EXCHANGE {
-                        pair = exchange.apply(pair[0], pair[1]);
-                    } else if reading == Route::MERGE {
-                        lookahead.step();
-                        pair[0] = exchange.apply(pair[0], *first.byte_add(walk.merge_step))[0];
-                        pair[1] = exchange.apply(pair[1], *second.byte_add(walk.merge_step))[0];
-                    }
-                    let offsets = [to, to + walk.write_step];
-                    let mut admitted = [outside_mills; 2];
-                    if HAS_MILLS {
-                        for (index, mask) in [mask, mask + walk.mask_step].into_iter().enumerate() {
-                            let counting = *counting.byte_add(offsets[index]);
-                            let in_mill = simd.and(*masks.byte_add(mask), counting);
-                            admitted[index] = simd.xor(outside_mills, in_mill);
-                        }
-                    }
-                    // Both are read before either is written: with one vector to do, they are the same.
-                    let before = [*best.byte_add(offsets[0]), *best.byte_add(offsets[1])];
-                    let reached = [
-                        simd.and(order.apply(pair[0]), admitted[0]),
-                        simd.and(order.apply(pair[1]), admitted[1]),
-                    ];
-                    let after = [
-                        max::<S, CELL_BITS>(simd, before[0], reached[0]),
-                        max::<S, CELL_BITS>(simd, before[1], reached[1]),
-                    ];
-                    *best.byte_add(offsets[0]) = after[0];
-                    *best.byte_add(offsets[1]) = after[1];
-                    if let Some(second_best) = second_best {
-                        for index in 0..2 {
-                            let lesser =
-                                simd.xor(simd.xor(before[index], reached[index]), after[index]);
-                            let second_best = second_best.byte_add(offsets[index]);
-                            *second_best = max::<S, CELL_BITS>(simd, *second_best, lesser);
-                        }
-                    }
+            let best = &mut set.best[written.clone()];
+            let target = if set.second_best.is_some() { &mut *self.reached } else { &mut *best };
+            let masks = &*self.masks;
+            LastPass { simd, link, walk, masks, wanted, source, target, counting, lookahead }
+                .run::<HAS_MILLS>(cell);
+            if let Some(second_best) = &mut set.second_best {
+                let rows = [&mut *self.reached, best, &mut second_best[written.clone()]];
+                match cell {
+                    Cell::Bit => rank::<S, 1>(simd, rows),
+                    Cell::Byte => rank::<S, 8>(simd, rows),
+                    Cell::Short => rank::<S, 16>(simd, rows),
                 }
-                from = next_within(from, walk.free);
-                if from == 0 {
-                    break;
-                }
-                count += 1;
-                let flip = &self.flips[count.trailing_zeros() as usize % 32];
-                to ^= flip.target;
-                mask ^= flip.mask;
             }
         }
     }
 }
 
-/// The greater of each pair of cells.
+/// Moves what one link has `reached` into the best two so far, and leaves zeros for the next link.
 #[inline(always)]
-fn max<S: Simd, const CELL_BITS: u8>(simd: S, a: S::Vector, b: S::Vector) -> S::Vector {
-    match CELL_BITS {
-        1 => simd.or(a, b),
-        8 => simd.max_bytes(a, b),
-        _ => simd.max_shorts(a, b),
-    }
-}
-
-/// Few routes have early passes, so these stay out of the loops that are compiled many times.
-#[inline(always)]
-fn early_passes<S: Simd>(
+fn rank<S: Simd, const CELL_BITS: u8>(
     simd: S,
-    route: &Route,
-    row: &[S::Vector],
-    traded: &mut [S::Vector],
-    links: &[Link],
-    source: &[S::Vector],
+    [reached, best, second_best]: [&mut [S::Vector]; 3],
 ) {
-    simd.enter(
-        #[inline(always)]
-        || trade(simd, route, row, traded, &mut Lookahead::new(source, row.len(), links)),
-    );
-}
-
-/// Puts a vector's variables in order, as [`Route::ordering`] says.
-struct LowOrder<S: Simd, const ORDERING: usize> {
-    simd: S,
-    /// The bits that move up, and how far.
-    swaps: [(S::Vector, S::Vector); 3],
-    shuffle: S::Shuffle,
-}
-
-impl<S: Simd, const ORDERING: usize> LowOrder<S, ORDERING> {
-    const SWAPS: usize = ORDERING.saturating_sub(1);
-
-    #[inline(always)]
-    fn new(simd: S, route: &Route) -> Self {
-        let mut swaps = [(simd.splat(0), simd.splat(0)); 3];
-        for (swap, pair) in swaps[..Self::SWAPS].iter_mut().zip(route.swaps) {
-            let (mask, distance) = SWAPS[usize::from(pair % 32)];
-            *swap = (simd.splat(mask), simd.splat(distance));
-        }
-        LowOrder { simd, swaps, shuffle: byte_shuffle(simd, route.bytes) }
-    }
-
-    #[inline(always)]
-    fn apply(&self, mut vector: S::Vector) -> S::Vector {
-        let simd = self.simd;
-        for &(mask, bits) in &self.swaps[..Self::SWAPS] {
-            let differing = simd.and(simd.xor(simd.shift_down(vector, bits), vector), mask);
-            vector = simd.xor(simd.xor(vector, differing), simd.shift_up(differing, bits));
-        }
-        if ORDERING == 0 { vector } else { simd.shuffle_bytes(vector, self.shuffle) }
+    for ((reached, best), second_best) in reached.iter_mut().zip(best).zip(second_best) {
+        let greater = max::<S, CELL_BITS>(simd, *best, *reached);
+        let lesser = simd.xor(simd.xor(*best, *reached), greater);
+        *second_best = max::<S, CELL_BITS>(simd, *second_best, lesser);
+        *best = greater;
+        *reached = simd.splat(0);
     }
 }

@@ -3,6 +3,7 @@
 use super::Route;
 use super::constants::{LITERALS, SAME_BYTES, byte_shuffle};
 use super::lookahead::Lookahead;
+use super::route::reading;
 use super::simd::{Simd, stride};
 use super::truth::next_within;
 use crate::index::members;
@@ -16,9 +17,11 @@ pub(super) fn trade<S: Simd>(
     scratch: &mut [S::Vector],
     lookahead: &mut Lookahead,
 ) {
-    let needed = (scratch.len() - 1) & !route.unused_stride::<S>();
+    // A last pass that merges has yet to trade the pivot up, and so reads every vector.
+    let skipped = if route.reading() < reading::MERGE { route.skipped.bytes() } else { 0 };
+    let needed = (scratch.len() - 1) & !(skipped / size_of::<S::Vector>());
     // Where the pivot is 1 the row is never used, and may not exist: read the other half instead.
-    let mut unread = Some((row, !stride::<S>(route.pivot.in_source)));
+    let mut unread = Some((row, !stride::<S>(route.source_pivot)));
 
     for (low, high) in members(route.rising).zip(members(route.falling)) {
         let pass =
@@ -64,10 +67,27 @@ impl<S: Simd> Exchange<S> {
 
     #[inline(always)]
     pub fn apply(&self, a: S::Vector, b: S::Vector) -> [S::Vector; 2] {
-        let Exchange { simd, low, mask, bits } = *self;
-        if low >= 6 {
-            return simd.exchange_words(a, b, low);
+        if self.low >= 6 {
+            self.simd.exchange_words(a, b, self.low)
+        } else {
+            self.within_words(a, b)
         }
+    }
+
+    /// The same, for a `height` of 0 below variable 6, 1 at it, and 2 above. Given as a constant,
+    /// it leaves no branch in the loop.
+    #[inline(always)]
+    pub fn apply_at(&self, height: u8, a: S::Vector, b: S::Vector) -> [S::Vector; 2] {
+        match height {
+            0 => self.within_words(a, b),
+            1 => self.simd.exchange_words(a, b, 6),
+            _ => self.simd.exchange_words(a, b, self.low.max(7)),
+        }
+    }
+
+    #[inline(always)]
+    fn within_words(&self, a: S::Vector, b: S::Vector) -> [S::Vector; 2] {
+        let Exchange { simd, mask, bits, .. } = *self;
         let differing = simd.and(simd.xor(simd.shift_down(a, bits), b), mask);
         [simd.xor(a, simd.shift_up(differing, bits)), simd.xor(b, differing)]
     }

@@ -85,7 +85,10 @@ fn load_outcomes(table: &Table, rows: &Rows, sets: &[Set]) -> Result<Vec<Plane>,
                     let decoded = codec.decode(number, &bytes, [not_won, lost], space);
                     decoded.ok_or_else(|| table.undecodable(number))?;
                 } else {
-                    let block = OutcomeBlock::decode(&bytes, rows.layer);
+                    let block = rows.kernel.enter(
+                        #[inline(always)]
+                        |_| OutcomeBlock::decode(&bytes, rows.layer),
+                    );
                     let block = block.ok_or_else(|| table.undecodable(number))?;
                     update(not_won, [block.planes().0], |_, [won]| !won);
                     update(lost, [block.planes().1], |_, [lost]| lost);

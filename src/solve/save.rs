@@ -29,7 +29,10 @@ pub(super) fn write_outcomes(
                 let sets = blocks_of(outcomes, number);
                 update(&mut won[..sets[0].len()], [sets[0]], |_, [not_won]| !not_won);
                 lost[..sets[1].len()].copy_from_slice(sets[1]);
-                block.encode(rows.layer)
+                rows.kernel.enter(
+                    #[inline(always)]
+                    |_| block.encode(rows.layer),
+                )
             };
             Ok(blocks.map(encode).collect())
         },
@@ -74,12 +77,16 @@ pub(super) fn write_depths(
             });
         }
         let encode = |(number, (listed, codes)): (usize, (&[u64], &[u16]))| {
-            let mut in_order = Vec::new();
+            let mut in_order = Vec::with_capacity(BLOCK_BITS / 8);
             for (&word, codes) in listed.iter().zip(codes.as_chunks::<64>().0) {
-                in_order.extend(members(word).map(|bit| codes[bit % 64]));
+                members(word).for_each(|bit| in_order.push(codes[bit % 64]));
             }
             let second = depths.second.as_ref().map_or(&[][..], |second| block_of(second, number));
-            DepthBlock::new(second, listed, in_order).encode(rows.layer)
+            let block = DepthBlock::new(second, listed, in_order);
+            rows.kernel.enter(
+                #[inline(always)]
+                |_| block.encode(rows.layer),
+            )
         };
         Ok(blocks
             .zip(listed.chunks(BLOCK_WORDS).zip(codes.chunks(BLOCK_BITS)))

@@ -84,6 +84,7 @@ impl DepthBlock {
     }
 
     #[cfg(feature = "solve")]
+    #[inline(always)]
     pub fn encode(&self, layer: &Layer) -> super::Encoded {
         let mut raw: Vec<u8> =
             self.codes.iter().map(|&code| code.min(ESCAPE.into()) as u8).collect();

@@ -35,12 +35,14 @@ impl OutcomeBlock {
     }
 
     #[cfg(feature = "solve")]
+    #[inline(always)]
     pub fn encode(&self, layer: &Layer) -> super::Encoded {
         let mut bytes = Vec::new();
         super::regroup::compress(&self.0, layer, &mut bytes);
         super::Encoded { bytes, hash: self.hash() }
     }
 
+    #[inline(always)]
     pub fn decode(bytes: &[u8], layer: &Layer) -> Option<OutcomeBlock> {
         let (planes, rest) = super::regroup::decompress(bytes, layer)?;
         rest.is_empty().then_some(OutcomeBlock(planes))

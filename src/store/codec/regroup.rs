@@ -9,7 +9,6 @@
 //! 3. Sort the columns' bytes by material.
 //! 4. Give each byte four positions of both planes, so that entropy coding sees how they relate.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -20,15 +19,23 @@ use crate::index::Layer;
 const BLOCK_SHIFT: u8 = BLOCK_BITS.ilog2() as u8;
 const COLUMN_WORDS: usize = BLOCK_WORDS / 64;
 const COLUMN_BYTES: usize = 8 * COLUMN_WORDS;
+/// Runs are copied in whole pieces of this many bytes, which is far faster than copying exactly.
+const PIECE: usize = 32;
 
-type Columns = [[u64; COLUMN_WORDS]; 64];
+/// A plane of a block, and room for the last piece to run over.
+type Padded = [u64; BLOCK_WORDS + PIECE / 8];
 
 /// Steps 1 and 3, for one length of row.
 struct Order {
     words: Vec<u16>,
-    /// Ranges of the columns' bytes.
-    runs: Vec<Range<usize>>,
+    /// Step 3, and its inverse.
+    #[cfg(feature = "solve")]
+    sorting: Vec<Piece>,
+    unsorting: Vec<Piece>,
 }
+
+/// The offsets of a piece's source and of its copy. Later pieces overwrite what runs over.
+type Piece = [u16; 2];
 
 impl Order {
     fn of(layer: &Layer) -> &'static Order {
@@ -55,66 +62,82 @@ impl Order {
         }
         debug_assert_eq!(start, 64 * COLUMN_BYTES);
         runs.sort_by_key(|(material, _)| *material);
-        Order { words, runs: runs.into_iter().map(|(_, run)| run).collect() }
+
+        let (mut sorting, mut sorted) = (Vec::new(), 0);
+        for (_, run) in runs {
+            let piece = |offset| [run.start + offset, sorted + offset].map(|it| it as u16);
+            sorting.extend((0..run.len()).step_by(PIECE).map(piece));
+            sorted += run.len();
+        }
+        let mut unsorting: Vec<Piece> = sorting.iter().map(|&[from, to]| [to, from]).collect();
+        unsorting.sort_by_key(|&[_, to]| to);
+        Order {
+            words,
+            #[cfg(feature = "solve")]
+            sorting,
+            unsorting,
+        }
     }
 }
 
 /// Appends a frame for two planes of a block, one after the other in `planes`.
+///
+/// It is inlined, as is [`decompress`], so that the solver gets it compiled for its kernel.
 #[cfg(feature = "solve")]
+#[inline(always)]
 pub(super) fn compress(planes: &[u64], layer: &Layer, out: &mut Vec<u8>) {
     let order = Order::of(layer);
-    let mut sorted = [[0_u64; BLOCK_WORDS]; 2];
-    for (plane, sorted) in planes.chunks(BLOCK_WORDS).zip(&mut sorted) {
-        let mut columns: Columns = [[0; COLUMN_WORDS]; 64];
-        for (place, words) in order.words.chunks(64).enumerate() {
-            for (column, &word) in columns.iter_mut().zip(words) {
-                column[place] = plane[usize::from(word)];
+    let mut columns: Padded = [0; _];
+    let mut sorted: [Padded; 2] = [[0; _]; 2];
+    for (plane, sorted) in planes.as_chunks::<BLOCK_WORDS>().0.iter().zip(&mut sorted) {
+        for (place, words) in order.words.as_chunks::<64>().0[..COLUMN_WORDS].iter().enumerate() {
+            for (column, &word) in words.iter().enumerate() {
+                columns[column * COLUMN_WORDS + place] = plane[usize::from(word) % BLOCK_WORDS];
             }
         }
         transpose(&mut columns);
-        let (bytes, mut rest): (&[u8], &mut [u8]) =
-            (cast_slice(columns.as_flattened()), cast_slice_mut(sorted));
-        for run in &order.runs {
-            let (here, after) = rest.split_at_mut(run.len());
-            here.copy_from_slice(&bytes[run.clone()]);
-            rest = after;
-        }
+        copy_pieces(&columns, sorted, &order.sorting);
     }
     let mut mixed = [[0_u64; 2]; BLOCK_WORDS];
-    for (pair, (&first, &second)) in mixed.iter_mut().zip(sorted[0].iter().zip(&sorted[1])) {
-        *pair = exchange_nibbles(first, second);
+    for (index, pair) in mixed.iter_mut().enumerate() {
+        *pair = exchange_nibbles(sorted[0][index], sorted[1][index]);
     }
     zstd_frame::compress(cast_slice(&mixed), out);
 }
 
 /// The two planes in the frame at the start of `bytes`, and the bytes that follow it.
+#[inline(always)]
 pub(super) fn decompress<'a>(bytes: &'a [u8], layer: &Layer) -> Option<(Box<[u64]>, &'a [u8])> {
-    let mut mixed = [[0_u64; 2]; BLOCK_WORDS];
-    let (length, after_frame) = zstd_frame::decompress(bytes, cast_slice_mut(&mut mixed))?;
-    let [mut first, mut second] = [[0; BLOCK_WORDS]; 2];
-    for (pair, (first, second)) in mixed.iter().zip(first.iter_mut().zip(&mut second)) {
-        [*first, *second] = exchange_nibbles(pair[0], pair[1]);
+    // The frame's content is used up before the planes take its place.
+    let mut planes: Box<[u64]> = vec![0; 2 * BLOCK_WORDS].into();
+    let (length, after_frame) = zstd_frame::decompress(bytes, cast_slice_mut(&mut planes))?;
+    let mut sorted: [Padded; 2] = [[0; _]; 2];
+    for (index, pair) in planes.as_chunks::<2>().0[..BLOCK_WORDS].iter().enumerate() {
+        [sorted[0][index], sorted[1][index]] = exchange_nibbles(pair[0], pair[1]);
     }
 
     let order = Order::of(layer);
-    let mut planes: Box<[u64]> = vec![0; 2 * BLOCK_WORDS].into();
-    for (plane, sorted) in planes.chunks_mut(BLOCK_WORDS).zip([&first, &second]) {
-        let mut columns: Columns = [[0; COLUMN_WORDS]; 64];
-        let (bytes, mut rest): (&mut [u8], &[u8]) =
-            (cast_slice_mut(columns.as_flattened_mut()), cast_slice(sorted));
-        for run in &order.runs {
-            let (here, after) = rest.split_at(run.len());
-            bytes[run.clone()].copy_from_slice(here);
-            rest = after;
-        }
+    let mut columns: Padded = [0; _];
+    for (plane, sorted) in planes.as_chunks_mut::<BLOCK_WORDS>().0.iter_mut().zip(&sorted) {
+        copy_pieces(sorted, &mut columns, &order.unsorting);
         transpose(&mut columns);
-        for (place, words) in order.words.chunks(64).enumerate() {
-            for (column, &word) in columns.iter().zip(words) {
-                plane[usize::from(word)] = column[place];
+        for (place, words) in order.words.as_chunks::<64>().0[..COLUMN_WORDS].iter().enumerate() {
+            for (column, &word) in words.iter().enumerate() {
+                plane[usize::from(word) % BLOCK_WORDS] = columns[column * COLUMN_WORDS + place];
             }
         }
     }
-    (length == size_of_val(&mixed)).then_some((planes, after_frame))
+    (length == size_of_val(&*planes)).then_some((planes, after_frame))
+}
+
+#[inline(always)]
+fn copy_pieces(from: &Padded, to: &mut Padded, pieces: &[Piece]) {
+    let from: &[u8] = cast_slice(from);
+    let to: &mut [u8] = cast_slice_mut(to);
+    for piece in pieces {
+        let [source, copy] = piece.map(|offset| usize::from(offset) % (8 * BLOCK_WORDS));
+        to[copy..][..PIECE].copy_from_slice(&from[source..][..PIECE]);
+    }
 }
 
 /// Its own inverse.
@@ -125,20 +148,36 @@ fn exchange_nibbles(a: u64, b: u64) -> [u64; 2] {
 }
 
 /// Transposes, for each place, the 64 × 64 bits that the columns hold there.
-fn transpose(columns: &mut Columns) {
-    fn exchange<const STEP: usize>(columns: &mut Columns) {
-        let low = u64::MAX / ((1 << STEP) + 1);
-        for group in columns.chunks_exact_mut(2 * STEP) {
-            let (front, back) = group.split_at_mut(STEP);
-            for (a, b) in front.as_flattened_mut().iter_mut().zip(back.as_flattened_mut()) {
-                let differing = (*a >> STEP ^ *b) & low;
-                (*a, *b) = (*a ^ differing << STEP, *b ^ differing);
+#[inline(always)]
+fn transpose(columns: &mut Padded) {
+    for first in 0..8 {
+        transpose_eight::<1>(columns, 8 * first);
+    }
+    for first in 0..8 {
+        transpose_eight::<8>(columns, first);
+    }
+}
+
+/// Three of the six rounds of exchanges, among eight columns that are `STEP` apart.
+#[inline(always)]
+fn transpose_eight<const STEP: usize>(columns: &mut Padded, first: usize) {
+    let columns = &mut columns[first * COLUMN_WORDS..][..(7 * STEP + 1) * COLUMN_WORDS];
+    for place in 0..COLUMN_WORDS {
+        let mut words = [0; 8];
+        for (index, word) in words.iter_mut().enumerate() {
+            *word = columns[index * STEP * COLUMN_WORDS + place];
+        }
+        for apart in [1, 2, 4] {
+            let low = u64::MAX / ((1 << (apart * STEP)) + 1);
+            for pair in 0..4 {
+                let a = pair / apart * 2 * apart + pair % apart;
+                let differing = (words[a] >> (apart * STEP) ^ words[a + apart]) & low;
+                words[a] ^= differing << (apart * STEP);
+                words[a + apart] ^= differing;
             }
         }
-    }
-    for stage in
-        [exchange::<1>, exchange::<2>, exchange::<4>, exchange::<8>, exchange::<16>, exchange::<32>]
-    {
-        stage(columns);
+        for (index, word) in words.into_iter().enumerate() {
+            columns[index * STEP * COLUMN_WORDS + place] = word;
+        }
     }
 }

@@ -24,8 +24,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let pass = || -> Result<i64, Box<dyn Error>> {
-        positions.iter().try_fold(0, |sum, position| {
-            let outcome = tables.outcome(position)?.ok_or_else(|| tables.why_unknown(position))?;
+        let mut outcomes = tables.batch().outcomes(&positions).zip(&positions);
+        outcomes.try_fold(0, |sum, (outcome, position)| {
+            let outcome = outcome?.ok_or_else(|| tables.why_unknown(position))?;
             Ok(sum + outcome as i64 - 1)
         })
     };

@@ -1,4 +1,4 @@
-//! How long a probe and a query take, on tables that are already solved.
+//! How long a probe, a batch of probes and a query take, on tables that are already solved.
 //!
 //! `cargo bench --bench probe -- --db tables --rules twelve-men`
 
@@ -19,6 +19,8 @@ use support::{data, random};
 /// Few enough that their blocks all stay in the cache.
 const CACHED_POSITIONS: usize = 500;
 const CACHED_ROUNDS: usize = 2000;
+/// So many positions of a batch are probed singly too, and must agree.
+const COMPARED_POSITIONS: usize = 50_000;
 
 #[derive(Parser)]
 struct Args {
@@ -31,13 +33,16 @@ struct Args {
     /// The positions to time one by one
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     samples: u32,
+    /// The positions of random games to probe in one batch
+    #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() {
-    let Args { db, rules, samples, .. } = Args::parse();
+    let Args { db, rules, samples, batch, .. } = Args::parse();
     let tables = match db {
         Some(db) => Solved { rules: data::rules(&rules), db },
         None => solved::endgames(&rules),
@@ -53,10 +58,9 @@ fn main() {
 
     let plan = &tables.run("plan", &["--all", "--depth", "none", "--json"]).json_lines();
     if plan.first().is_some_and(|plan| plan["disk_bytes"] == 0) {
-        let games =
-            std::iter::repeat_with(|| random::game(&mut rng, Position::start(tables.rules)));
-        let played: Vec<Position> = games.flatten().take(samples).collect();
+        let played = of_games(&tables, samples, &mut rng);
         report("query, positions of random games", queries(&tables, &played), 1e3, "ms");
+        batches(&tables, &of_games(&tables, batch as usize, &mut rng));
     } else {
         println!("Positions of random games need the tables of `solve --all`.");
     }
@@ -72,6 +76,39 @@ fn with_empty_hands(tables: &Solved, count: usize, rng: &mut Rng) -> Vec<Positio
     };
     // A finished game is answered without a table.
     std::iter::repeat_with(position).filter(|it| it.ending().is_none()).take(count).collect()
+}
+
+/// The positions of random games, shuffled.
+fn of_games(tables: &Solved, count: usize, rng: &mut Rng) -> Vec<Position> {
+    let games = std::iter::repeat_with(|| random::game(rng, Position::start(tables.rules)));
+    let mut positions: Vec<Position> = games.flatten().take(count).collect();
+    rng.shuffle(&mut positions);
+    positions
+}
+
+/// Each batch starts with no block cached. On one thread of an idle machine, its time is CPU time.
+fn batches(tables: &Solved, positions: &[Position]) {
+    let run = |threads| -> Vec<_> {
+        let tablebase = tables.tablebase();
+        tablebase.batch().threads(threads).outcomes(positions).map(Result::unwrap).collect()
+    };
+    // This untimed batch warms the disk cache.
+    let outcomes = run(0);
+    for (threads, name) in [(1, "one thread"), (0, "every core")] {
+        let each = seconds(|| assert!(run(threads) == outcomes)) / positions.len() as f64;
+        println!(
+            "{:<34}mean {:.2} µs",
+            format!("batch of {}, {name}", positions.len()),
+            1e6 * each
+        );
+    }
+
+    let tablebase = tables.tablebase();
+    let some = || positions.iter().zip(&outcomes).take(COMPARED_POSITIONS);
+    let singly =
+        || some().for_each(|(it, &known)| assert_eq!(tablebase.outcome(it).unwrap(), known));
+    let each = seconds(singly) / some().len() as f64;
+    println!("{:<34}mean {:.2} µs", "such positions one by one", 1e6 * each);
 }
 
 fn probe(tablebase: &Tablebase, position: &Position) {

@@ -55,7 +55,7 @@ pub use game::{
     Value,
 };
 pub use notation::{FenError, FenIds, ParseError, record};
-pub use probe::{RankedPly, Report, Source, Tablebase, Unknown};
+pub use probe::{Batch, RankedPly, Report, Source, Tablebase, Unknown};
 pub use store::{TableError, TableInfo, TableKind};
 
 /// An older path to these items of [`play`].

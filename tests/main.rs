@@ -2,6 +2,7 @@
 
 mod analyse;
 mod batch;
+mod batch_probe;
 mod choosing;
 mod command_line;
 mod compare;

@@ -1,6 +1,6 @@
-"""Time a batch probe from Python beside a loop in Rust, on the same positions, turn about.
+"""Time a batch probe from Python beside one in Rust, on the same positions, turn about.
 
-It needs a release build of the package, and builds benches/batch.rs. The Rust loop starts from
+It needs a release build of the package, and builds benches/batch.rs. The Rust batch starts from
 positions that are checked already, where Python's time includes packing and checking them.
 """
 

@@ -28,13 +28,15 @@ class Tablebase(_native.Tablebase):
         hands: ArrayLike = (0, 0),
         *,
         missing: int | None = None,
+        threads: int = 1,
     ) -> NDArray[np.int8]:
         """1, 0 or -1 for each of N positions: a win, draw or loss for its player to move.
 
         `white` and `black` hold N sets of points, in which bit i stands for `rules.points[i]`.
         `black_to_move` has the shape (N,) and `hands` (N, 2), White's first; either may also be one
         value for all. `missing` is given for a position that no table holds, in place of the
-        exception. Other threads run meanwhile.
+        exception. The rows may be in any order, and up to `threads` threads share the work. Other
+        Python threads run meanwhile.
         """
         if missing is not None and not 2 <= abs(operator.index(missing)) <= 127:
             raise ValueError(f"missing cannot be {missing}: give 2 to 127, or -127 to -2")
@@ -47,7 +49,7 @@ class Tablebase(_native.Tablebase):
         rows["black"] = _numbers("black", black, 2**32 - 1, (count,))
         rows["hands"] = _numbers("hands", hands, 12, (count, 2), (2,))
         rows["turn"] = _numbers("black_to_move", black_to_move, 1, (count,), ())
-        return np.frombuffer(self._outcomes(rows.tobytes(), missing), np.int8)
+        return np.frombuffer(self._outcomes(rows.tobytes(), missing, threads), np.int8)
 
     def __repr__(self) -> str:
         return f"Tablebase({self.folder and str(self.folder)!r}, {str(self.rules)!r})"

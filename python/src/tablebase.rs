@@ -100,8 +100,12 @@ impl Tablebase {
         py: Python<'py>,
         rows: &[u8],
         missing: Option<i8>,
+        threads: i128,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let outcomes = batch::outcomes(py, &self.tables, rows, missing)?;
+        let threads = within("threads", threads, 1..=1024)?;
+        let rows = rows.as_chunks().0;
+        let outcomes =
+            batch::Request { tables: &self.tables, rows, missing, threads }.answer(py)?;
         PyByteArray::new_with(py, outcomes.len(), |bytes| {
             bytes.copy_from_slice(&outcomes);
             Ok(())

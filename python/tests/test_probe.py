@@ -3,7 +3,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-import unittest
 from pathlib import Path
 from unittest import mock
 
@@ -14,20 +13,17 @@ from morabaraba import MissingTableError, Position, Tablebase, TableError, solve
 
 LABELS = {"win": 1, "draw": 0, "loss": -1}
 
-# The batch blocks in opening a pipe, until the other thread has run to open its far end.
-BLOCKED_BATCH = """
-import os, sys, threading, morabaraba
-def open_far_end():
-    while True:
-        try:
-            return os.open(sys.argv[2], os.O_WRONLY | os.O_NONBLOCK)
-        except OSError:
-            pass
-threading.Thread(target=open_far_end, daemon=True).start()
-try:
-    morabaraba.Tablebase(sys.argv[1]).outcomes([0b111], [0b111000])
-except morabaraba.TableError:
-    print("came back")
+# With so long a switch interval, the other thread runs only where the GIL is given up. The rows are
+# packed already, since NumPy gives it up too.
+BATCH_BESIDE_A_THREAD = """
+import struct, sys, threading, morabaraba
+tables, row = morabaraba.Tablebase(sys.argv[1]), struct.pack("<IIxxx", 0b111, 0b111000)
+sys.setswitchinterval(1000)
+for rows in (row * 60, row * 1000):
+    started, ran = threading.Event(), []
+    threading.Thread(target=lambda: ran.append(started.wait())).start()
+    started.set()
+    print(any(tables._outcomes(rows, None, 1) and ran for _ in range(100_000)))
 """
 
 
@@ -135,14 +131,25 @@ class Probe(WithFolder):
             with self.subTest(words), self.assertRaisesRegex(kind, words):
                 Tablebase(folder)
 
-    @unittest.skipUnless(hasattr(os, "mkfifo"), "needs a named pipe")
     def test_other_threads_run_during_a_batch(self):
-        (table,) = endgames().glob("*/*06.outcomes")
-        pipe = self.folder / table.relative_to(endgames())
-        pipe.parent.mkdir()
-        os.mkfifo(pipe)
-        command = [sys.executable, "-c", BLOCKED_BATCH, self.folder, pipe]
-        self.assertEqual(subprocess.check_output(command, timeout=120, text=True), "came back\n")
+        command = [sys.executable, "-c", BATCH_BESIDE_A_THREAD, endgames()]
+        self.assertEqual(subprocess.check_output(command, timeout=120, text=True), "True\nTrue\n")
+
+    def test_a_long_batch_keeps_its_order_and_names_its_first_bad_row(self):
+        tables = Tablebase(endgames(), cache_bytes=0)
+        pairs = expected_endgames() * 100
+        white, black, turn, _ = arrays(*(position for position, _ in pairs))
+        expected = [LABELS[row["outcome"]] for _, row in pairs]
+        self.assertEqual(tables.outcomes(white, black, turn, threads=3).tolist(), expected)
+        with self.assertRaisesRegex(ValueError, "threads cannot be 0"):
+            tables.outcomes(white, black, turn, threads=0)
+
+        black[300] = white[300]
+        with self.assertRaisesRegex(ValueError, "row 300: .* holds both"):
+            tables.outcomes(white, black, turn)
+        white[200], black[200] = Position(EIGHT_COWS).white, Position(EIGHT_COWS).black
+        with self.assertRaisesRegex(MissingTableError, "row 200: a table is missing"):
+            tables.outcomes(white, black, turn)
 
     def test_the_example_labels_its_boards_as_single_probes_do(self):
         example, output = ROOT / "python/examples/training_sample.py", self.folder / "sample.npz"

@@ -133,6 +133,7 @@ impl SlotMap {
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
+#[cfg(feature = "solve")]
 pub(crate) fn members(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
     let mut rest: u64 = bits.into();
     std::iter::from_fn(move || {
@@ -145,7 +146,26 @@ pub(crate) fn members(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clo
 /// The bits of `bits` under `mask`, packed together: x86's `pext`.
 #[inline]
 pub(crate) fn extract(bits: u32, mask: u32) -> u32 {
-    members(mask).enumerate().fold(0, |packed, (rank, bit)| packed | (bits >> bit & 1) << rank)
+    const PIECE: u32 = 6;
+    const PIECES: usize = 1 << PIECE;
+    /// The result for each piece of a mask and of the bits. A loop over the mask is mispredicted.
+    static PACKED: [[u8; PIECES]; PIECES] = {
+        let mut packed = [[0; PIECES]; PIECES];
+        let mut pair = PIECES;
+        while pair < PIECES * PIECES {
+            let (mask, bits) = (pair / PIECES, pair % PIECES);
+            let higher = packed[mask / 2][bits / 2];
+            packed[mask][bits] = if mask % 2 == 1 { 2 * higher + bits as u8 % 2 } else { higher };
+            pair += 1;
+        }
+        packed
+    };
+    (0..u32::BITS.div_ceil(PIECE)).rev().fold(0, |higher, piece| {
+        let packed = &PACKED[(mask >> (PIECE * piece)) as usize % PIECES];
+        // Packing a piece of all ones gives a one for each bit of the mask.
+        higher * (u32::from(packed[PIECES - 1]) + 1)
+            + u32::from(packed[(bits >> (PIECE * piece)) as usize % PIECES])
+    })
 }
 
 /// The low bits of `packed`, spread over `mask`: x86's `pdep`.

@@ -1,10 +1,19 @@
 //! A bounded cache of decoded blocks, shared between threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The blocks in one set. With fewer, blocks evict each other even in a nearly empty cache, and a
-/// miss costs as much as hundreds of hits.
+/// The most blocks in one set. With fewer, blocks evict each other even in a nearly empty cache,
+/// and a miss costs as much as hundreds of hits.
 const WAYS: usize = 8;
+
+/// A block that knows how much memory it takes.
+pub(super) trait Weighed {
+    /// A set has room for `WAYS` blocks of this size, and for fewer larger ones.
+    const USUAL_BYTES: usize;
+
+    /// The bytes that this block takes.
+    fn weight(&self) -> usize;
+}
 
 /// The blocks that share a hash. A new one starts at the front, and a hit moves one a place forward.
 struct Set<B> {
@@ -12,41 +21,62 @@ struct Set<B> {
     blocks: [Option<B>; WAYS],
 }
 
+impl<B> Set<B> {
+    #[inline]
+    fn way_of(&self, key: u64) -> Option<usize> {
+        self.keys.iter().position(|&held| held == key).filter(|&way| self.blocks[way].is_some())
+    }
+}
+
 pub(super) struct BlockCache<B> {
     sets: Box<[Mutex<Set<B>>]>,
 }
 
-impl<B> BlockCache<B> {
-    /// A cache for about `blocks` blocks, and for one full set at least.
-    pub fn new(blocks: usize) -> BlockCache<B> {
+impl<B: Weighed> BlockCache<B> {
+    /// A cache of about `bytes` at most, and of one set at least.
+    pub fn new(bytes: usize) -> BlockCache<B> {
         let empty = |_| Mutex::new(Set { keys: [0; WAYS], blocks: [const { None }; WAYS] });
-        BlockCache { sets: (0..(blocks / WAYS).max(1)).map(empty).collect() }
+        BlockCache { sets: (0..(bytes / (WAYS * B::USUAL_BYTES)).max(1)).map(empty).collect() }
     }
 
-    /// Reads the block with this key, loading it first if it is not here.
+    /// The most blocks that it holds.
+    pub fn capacity(&self) -> usize {
+        WAYS * self.sets.len()
+    }
+
+    /// Reads the block with this key, if it is here.
     #[inline]
-    pub fn read<T, E>(
-        &self,
-        key: u64,
-        load: impl FnOnce() -> Result<B, E>,
-        read: impl FnOnce(&B) -> T,
-    ) -> Result<T, E> {
+    pub fn read<T>(&self, key: u64, read: impl FnOnce(&B) -> T) -> Option<T> {
+        let mut set = self.set(key);
+        let way = set.way_of(key)?;
+        let value = set.blocks[way].as_ref().map(read);
+        set.keys.swap(way, way.saturating_sub(1));
+        set.blocks.swap(way, way.saturating_sub(1));
+        value
+    }
+
+    /// Keeps a block. The caller decodes it with no lock held, so another thread may have been first.
+    pub fn insert(&self, key: u64, block: B) {
+        let mut set = self.set(key);
+        if set.way_of(key).is_some() {
+            return;
+        }
+        let mut bytes = block.weight();
+        set.keys.rotate_right(1);
+        set.blocks.rotate_right(1);
+        set.keys[0] = key;
+        set.blocks[0] = Some(block);
+        for older in &mut set.blocks[1..] {
+            bytes += older.as_ref().map_or(0, B::weight);
+            older.take_if(|_| bytes > WAYS * B::USUAL_BYTES);
+        }
+    }
+
+    #[inline]
+    fn set(&self, key: u64) -> MutexGuard<'_, Set<B>> {
         let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
         let set = &self.sets[((hash * self.sets.len() as u64) >> 32) as usize];
-        let Set { keys, blocks } = &mut *set.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(way) = keys.iter().position(|&held| held == key)
-            && let Some(block) = &blocks[way]
-        {
-            let value = read(block);
-            keys.swap(way, way.saturating_sub(1));
-            blocks.swap(way, way.saturating_sub(1));
-            return Ok(value);
-        }
-        let block = load()?;
-        keys.rotate_right(1);
-        blocks.rotate_right(1);
-        keys[0] = key;
-        Ok(read(blocks[0].insert(block)))
+        set.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -54,21 +84,39 @@ impl<B> BlockCache<B> {
 mod tests {
     use super::*;
 
+    struct Weight(usize);
+
+    impl Weighed for Weight {
+        const USUAL_BYTES: usize = 10;
+
+        fn weight(&self) -> usize {
+            self.0
+        }
+    }
+
     #[test]
-    fn a_cache_that_is_an_eighth_full_loads_each_block_once() {
+    fn a_cache_that_is_an_eighth_full_keeps_every_block() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..20 {
             let keys: Vec<u64> = (0..500).map(|_| rng.u64(..)).chain([0]).collect();
-            let cache = BlockCache::new(4096);
-            let mut loads = 0;
-            for key in keys.repeat(3) {
-                let load = || {
-                    loads += 1;
-                    Ok::<u64, ()>(key)
-                };
-                assert_eq!(cache.read(key, load, |&block| block), Ok(key));
+            let cache = BlockCache::new(4096 * Weight::USUAL_BYTES);
+            for &key in &keys {
+                assert_eq!(cache.read(key, Weight::weight), None);
+                cache.insert(key, Weight(key as usize % 10));
             }
-            assert_eq!(loads, keys.len());
+            for key in keys.repeat(2) {
+                assert_eq!(cache.read(key, Weight::weight), Some(key as usize % 10));
+            }
         }
+    }
+
+    #[test]
+    fn large_blocks_evict_as_many_as_the_bound_needs() {
+        let cache = BlockCache::new(0);
+        let held = || (0..20).filter(|&key| cache.read(key, |_| ()).is_some()).count();
+        (0..10).for_each(|key| cache.insert(key, Weight(10)));
+        assert_eq!(held(), WAYS);
+        cache.insert(10, Weight(45));
+        assert_eq!(held(), 4);
     }
 }

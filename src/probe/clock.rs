@@ -1,8 +1,16 @@
 //! A running shot clock. Tables hold each position with the clock at 0.
 
 use super::Tablebase;
-use crate::game::{Outcome, Position, Value};
+use crate::game::{Outcome, Plies, Position, Value};
 use crate::store::TableError;
+
+impl Position {
+    /// The plies that are left for a shot, if the clock can turn the `stored` outcome into a draw.
+    #[inline]
+    pub(super) fn clock_against(&self, stored: Outcome) -> Option<Plies> {
+        self.clock_left().filter(|_| self.setup().clock > 0 && stored != Outcome::Draw)
+    }
+}
 
 impl Tablebase {
     /// Applies the running clock to a `stored` outcome, which becomes a draw if the next shot would
@@ -13,11 +21,7 @@ impl Tablebase {
         position: &Position,
         stored: Outcome,
     ) -> Result<Option<Outcome>, TableError> {
-        let Some(left) =
-            position.clock_left().filter(|_| position.setup().clock > 0 && stored != Outcome::Draw)
-        else {
-            return Ok(Some(stored));
-        };
+        let Some(left) = position.clock_against(stored) else { return Ok(Some(stored)) };
         let needed = self.stored_plies_to_shot(position, stored)?;
         Ok(needed.map(|needed| if needed <= left { stored } else { Outcome::Draw }))
     }

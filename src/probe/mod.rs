@@ -1,6 +1,8 @@
 //! Reading perfect play from the tables: outcomes, depths and ranked plies.
 
 mod bans;
+mod batch;
+mod blocks;
 mod cache;
 mod clock;
 mod open_tables;
@@ -9,6 +11,7 @@ mod search;
 mod tablebase;
 mod unknown;
 
+pub use batch::Batch;
 pub use report::{RankedPly, Report, Source};
 #[cfg(feature = "solve")]
 pub(crate) use tablebase::SEARCH_PLIES;

@@ -63,18 +63,6 @@ impl OpenTables {
         }
     }
 
-    /// Reads from `table`, or from the file that has since replaced it. That one may be the
-    /// cure of a fault, or be shorter than the memory map, which would end the process.
-    pub fn read<T>(
-        &self,
-        table: &Table,
-        id: TableId,
-        read: impl FnOnce(&Table) -> Result<T, TableError>,
-    ) -> Result<T, TableError> {
-        let fresh = if table.is_stale() { self.folder.open(id)? } else { None };
-        read(fresh.as_ref().unwrap_or(table))
-    }
-
     #[cold]
     fn open<'a>(&self, entry: &'a Entry, id: TableId) -> Result<Option<&'a Table>, TableError> {
         let now = self.created.elapsed().as_millis() as u64;

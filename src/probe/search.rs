@@ -5,6 +5,15 @@ use crate::game::{Outcome, Plies, Ply, Position};
 use crate::index::Stage;
 use crate::store::{Content, TableError};
 
+impl Position {
+    /// The legal plies in the order of a search: shots most often end it.
+    pub(super) fn plies_with_shots_first(&self) -> Vec<Ply> {
+        let mut plies = self.plies();
+        plies.sort_by_key(|ply| ply.shot.is_none());
+        plies
+    }
+}
+
 impl Tablebase {
     /// Alpha-beta search of up to `plies` plies. An outcome outside the window is only a bound.
     pub(super) fn search_outcome(
@@ -26,12 +35,9 @@ impl Tablebase {
         if !self.reaches(Content::Outcomes, Stage::of(position), plies)? {
             return Ok(None);
         }
-        // Shots first: they most often end the search.
-        let mut choices = position.plies();
-        choices.sort_by_key(|ply| ply.shot.is_none());
         let mut best = Outcome::Loss;
         let mut is_complete = true;
-        for ply in choices {
+        for ply in position.plies_with_shots_first() {
             match self.search_outcome(
                 &position.after(ply),
                 plies - 1,

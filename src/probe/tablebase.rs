@@ -1,22 +1,18 @@
 //! The outcome and depths of one position.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::cache::BlockCache;
+use super::blocks::{self, Block, Caches, DEFAULT_CACHE_BYTES};
 use super::open_tables::OpenTables;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
 use crate::store::{
-    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeBlock, ScoreBlock, Table, TableError,
+    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeLookup, ScoreBlock, Table, TableError,
 };
 
 /// In a whole game, a stored ply or the moving phase is never further away than this.
 pub(crate) const SEARCH_PLIES: u8 = 2;
-
-const DEFAULT_CACHE_BYTES: usize = 256 << 20;
-/// The cache allocates its empty entries up front, so a request such as `usize::MAX` must be
-/// capped.
-const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 
 /// The tables of one rule set. It can be shared between threads.
 ///
@@ -24,9 +20,7 @@ const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 /// book stands in for a file that the folder lacks. Nothing is ever written.
 pub struct Tablebase {
     pub(super) open_tables: OpenTables,
-    outcomes: BlockCache<OutcomeBlock>,
-    depths: BlockCache<DepthBlock>,
-    scores: BlockCache<ScoreBlock>,
+    pub(super) caches: Arc<Caches>,
 }
 
 impl Tablebase {
@@ -38,7 +32,7 @@ impl Tablebase {
     }
 
     /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most. The least cache
-    /// is about 5 MiB, and the greatest 128 GiB.
+    /// is about 2 MiB, and the greatest 128 GiB.
     pub fn with_cache(folder: impl AsRef<Path>, rules: Rules, bytes: usize) -> Tablebase {
         Tablebase::on(OpenTables::new(Folder::new(folder.as_ref(), rules)), bytes)
     }
@@ -59,14 +53,7 @@ impl Tablebase {
     }
 
     fn on(open_tables: OpenTables, cache_bytes: usize) -> Tablebase {
-        // A block of outcomes takes 2 bits a position, and one of depths 18 at worst.
-        let eighth = cache_bytes.min(MOST_CACHE_BYTES) / 8;
-        Tablebase {
-            open_tables,
-            outcomes: BlockCache::new(4 * eighth / (2 * BLOCK_BITS / 8)),
-            depths: BlockCache::new(2 * eighth / (18 * BLOCK_BITS / 8)),
-            scores: BlockCache::new(2 * eighth / (16 * BLOCK_BITS / 8)),
-        }
+        Tablebase { open_tables, caches: Arc::new(Caches::new(cache_bytes)) }
     }
 
     /// The rules that the tables answer for.
@@ -138,26 +125,27 @@ impl Tablebase {
         self.open_tables.table(content.of(Stage::of(position)))
     }
 
-    /// Reads the position's bit from its own stage's table of `content`, by way of `cache`.
+    /// Reads the position's bit from its own stage's table, by way of the cache.
     #[inline]
-    fn stored<B, T>(
+    fn stored<B: Block, T>(
         &self,
         position: &Position,
-        content: Content,
-        cache: &BlockCache<B>,
-        decode: impl FnOnce(&Table, usize) -> Result<B, TableError>,
-        get: impl FnOnce(&B, usize) -> T,
+        get: impl Fn(&B, usize) -> T,
     ) -> Result<Option<T>, TableError> {
-        let Some(table) = self.table(position, content)? else { return Ok(None) };
-        let stage = Stage::of(position);
+        let Some(table) = self.table(position, B::CONTENT)? else { return Ok(None) };
         let turn = position.turn();
-        let bit = stage.layer(self.rules()).bit(position.cows(turn), position.cows(!turn));
-        let block = bit / BLOCK_BITS as u64;
-        let stage_key = u32::from_le_bytes([stage.mover_hand, stage.opponent_hand, stage.cows, 0]);
-        let load =
-            || self.open_tables.read(table, content.of(stage), |it| decode(it, block as usize));
-        let key = u64::from(stage_key) << 32 | block;
-        cache.read(key, load, |block| get(block, bit as usize % BLOCK_BITS)).map(Some)
+        let bit = table.layer().bit(position.cows(turn), position.cows(!turn));
+        let number = (bit / BLOCK_BITS as u64) as usize;
+        let get = |block: &B| get(block, bit as usize % BLOCK_BITS);
+        let cache = B::cache(&self.caches);
+        let key = blocks::key(table, number);
+        if let Some(value) = cache.read(key, get) {
+            return Ok(Some(value));
+        }
+        let block = B::read(table.replacement()?.as_ref().unwrap_or(table), number)?;
+        let value = get(&block);
+        cache.insert(key, block);
+        Ok(Some(value))
     }
 
     /// The outcome as its stage's own table holds it, without any search.
@@ -166,8 +154,7 @@ impl Tablebase {
         &self,
         position: &Position,
     ) -> Result<Option<Outcome>, TableError> {
-        let get = OutcomeBlock::get;
-        self.stored(position, Content::Outcomes, &self.outcomes, Table::outcome_block, get)
+        self.stored(position, OutcomeLookup::get)
     }
 
     pub(super) fn stored_plies_to_shot(
@@ -175,8 +162,7 @@ impl Tablebase {
         position: &Position,
         outcome: Outcome,
     ) -> Result<Option<Plies>, TableError> {
-        let get = |depths: &DepthBlock, bit| depths.get(bit, outcome);
-        self.stored(position, Content::PliesToShot, &self.depths, Table::depth_block, get)
+        self.stored(position, |depths: &DepthBlock, bit| depths.get(bit, outcome))
     }
 
     /// The outcome and depth that its stage's own table of `plies_to_end` holds.
@@ -184,8 +170,7 @@ impl Tablebase {
         &self,
         position: &Position,
     ) -> Result<Option<(Outcome, Option<Plies>)>, TableError> {
-        let get = ScoreBlock::get;
-        self.stored(position, Content::PliesToEnd, &self.scores, Table::score_block, get)
+        self.stored(position, ScoreBlock::get)
     }
 }
 

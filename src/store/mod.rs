@@ -24,9 +24,9 @@ mod writer;
 
 #[cfg(feature = "solve")]
 pub(crate) use book::BOOK_PLIES;
-pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeBlock, ScoreBlock};
+pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeLookup, ScoreBlock};
 #[cfg(feature = "solve")]
-pub(crate) use codec::{BLOCK_WORDS, Encoded, Score, Tier};
+pub(crate) use codec::{BLOCK_WORDS, Encoded, OutcomeBlock, Score, Tier};
 pub(crate) use description::{Content, Description, Measure, TableId};
 #[cfg(feature = "solve")]
 pub(crate) use description::{Count, Digest};

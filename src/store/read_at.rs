@@ -19,7 +19,7 @@ pub(super) trait ReadAt: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Exactly `length` bytes from `offset` on. Bytes that are in memory already are not copied.
     fn read_at(&self, offset: u64, length: u64) -> io::Result<Cow<'_, [u8]>>;
 
-    /// Whether the file has been overwritten or replaced since it was opened.
+    /// Whether the file has been overwritten, replaced or removed since it was opened.
     fn is_stale(&self) -> bool {
         false
     }
@@ -77,7 +77,7 @@ impl ReadAt for MappedFile {
     }
 
     fn is_stale(&self) -> bool {
-        self.path.metadata().is_ok_and(|now| SizeAndTime::from(now) != self.when_opened)
+        !self.path.metadata().is_ok_and(|now| SizeAndTime::from(now) == self.when_opened)
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+#[cfg(feature = "solve")]
+use super::OutcomeBlock;
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
 use super::read_at::{MappedFile, ReadAt};
 use super::{
-    DepthBlock, Description, Folder, OutcomeBlock, ScoreBlock, TableError, TableId, TableInfo,
+    DepthBlock, Description, Folder, OutcomeLookup, ScoreBlock, TableError, TableId, TableInfo,
     book, hint, unsolvable,
 };
 use crate::index::{Layer, Stage};
@@ -21,6 +24,7 @@ pub(crate) struct Table {
     #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe only checks it"))]
     description: Description,
     layer: &'static Layer,
+    serial: u64,
 }
 
 /// A file's bytes, and what an error needs to say about the file.
@@ -28,8 +32,8 @@ struct TableFile {
     bytes: Box<dyn ReadAt>,
     is_in_book: bool,
     path: PathBuf,
-    table: TableInfo,
-    cure: String,
+    folder: Folder,
+    id: TableId,
 }
 
 impl TableFile {
@@ -40,9 +44,13 @@ impl TableFile {
     fn damaged(&self, reason: impl Into<String>) -> TableError {
         TableError::Damaged {
             path: self.path.clone(),
-            table: self.table,
+            table: TableInfo::new(self.folder.rules(), self.id),
             reason: reason.into(),
-            cure: self.cure.clone(),
+            cure: if self.is_in_book {
+                hint::REINSTALL_COMMAND.to_owned()
+            } else {
+                hint::replace_command(&self.folder, self.id)
+            },
         }
     }
 }
@@ -57,13 +65,8 @@ impl Folder {
         let Some(bytes) = MappedFile::open(&path).map_err(TableError::io("read", &path))? else {
             return Ok(None);
         };
-        let file = TableFile {
-            bytes: Box::new(bytes),
-            is_in_book: false,
-            path,
-            table: TableInfo::new(self.rules(), id),
-            cure: hint::replace_command(self, id),
-        };
+        let file =
+            TableFile { bytes: Box::new(bytes), is_in_book: false, path, folder: self.clone(), id };
         Table::check(self, id, file).map(Some)
     }
 
@@ -77,8 +80,8 @@ impl Folder {
             bytes: Box::new(bytes),
             is_in_book: true,
             path: format!("the opening book's {id}").into(),
-            table: TableInfo::new(self.rules(), id),
-            cure: hint::REINSTALL_COMMAND.to_owned(),
+            folder: self.clone(),
+            id,
         };
         Table::check(self, id, file).map(Some)
     }
@@ -90,6 +93,7 @@ impl Folder {
 
 impl Table {
     fn check(folder: &Folder, id: TableId, file: TableFile) -> Result<Table, TableError> {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
         let size = file.bytes.size();
         let header_bytes = file.read_at(0, size.min(HEADER_BYTES as u64))?;
         let header = match Header::read(&header_bytes) {
@@ -106,8 +110,8 @@ impl Table {
             return Err(file.damaged("its header, block index and description fail their checksum"));
         }
         if header.version > VERSION {
-            let TableFile { path, table, .. } = file;
-            return Err(TableError::Newer { path, table, version: header.version });
+            let table = TableInfo::new(folder.rules(), id);
+            return Err(TableError::Newer { path: file.path, table, version: header.version });
         }
 
         let index_bytes = (header.blocks as usize).saturating_mul(ENTRY_BYTES);
@@ -138,6 +142,7 @@ impl Table {
             blocks: header.blocks as usize,
             description,
             layer: id.stage.layer(folder.rules()),
+            serial: OPENED.fetch_add(1, Relaxed),
         })
     }
 
@@ -145,7 +150,18 @@ impl Table {
         self.file.is_in_book
     }
 
-    /// Whether its file has been overwritten or replaced since it was opened.
+    /// A number that no other open table has, not even one of the same file.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// The file that has taken this one's place since it was opened, if any has. It may be the cure
+    /// of a fault, or be shorter than the memory map, so that reading on would end the process.
+    pub fn replacement(&self) -> Result<Option<Table>, TableError> {
+        if self.is_stale() { self.file.folder.open(self.file.id) } else { Ok(None) }
+    }
+
+    /// Whether its file has been overwritten, replaced or removed since it was opened.
     pub fn is_stale(&self) -> bool {
         self.file.bytes.is_stale()
     }
@@ -154,6 +170,12 @@ impl Table {
         self.layer
     }
 
+    pub fn outcome_lookup(&self, number: usize) -> Result<OutcomeLookup, TableError> {
+        OutcomeLookup::decode(&self.checked_block(number)?, self.layer())
+            .ok_or_else(|| self.undecodable(number))
+    }
+
+    #[cfg(feature = "solve")]
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
         OutcomeBlock::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))

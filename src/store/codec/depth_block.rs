@@ -76,6 +76,10 @@ impl DepthBlock {
         if depth.0 > SECOND_CODE { self.planes[BLOCK_WORDS + word] } else { u64::MAX }
     }
 
+    pub fn bytes_in_memory(&self) -> usize {
+        size_of_val(&*self.planes) + size_of_val(&*self.codes) + size_of_val(&*self.ranks)
+    }
+
     pub fn hash(&self) -> u128 {
         let mut hash = xxhash_rust::xxh3::Xxh3::new();
         hash.update(bytemuck::cast_slice(&self.planes));

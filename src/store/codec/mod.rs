@@ -2,6 +2,7 @@
 
 mod depth_block;
 mod outcome_block;
+mod outcome_lookup;
 mod regroup;
 mod score;
 mod score_block;
@@ -9,6 +10,7 @@ mod zstd_frame;
 
 pub(crate) use depth_block::{DepthBlock, Tier};
 pub(crate) use outcome_block::OutcomeBlock;
+pub(crate) use outcome_lookup::OutcomeLookup;
 pub(crate) use score::Score;
 pub(crate) use score_block::ScoreBlock;
 

@@ -1,0 +1,18 @@
+//! What every part of a batch needs to know.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::probe::Tablebase;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bulk<'a> {
+    pub tables: &'a Tablebase,
+    pub threads: usize,
+    pub stop: Option<&'a AtomicBool>,
+}
+
+impl Bulk<'_> {
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Relaxed))
+    }
+}

@@ -1,0 +1,167 @@
+//! The outcomes of many positions, with the search through plies that were not kept.
+//!
+//! It is the single probe's alpha-beta search, turned round: all positions try some of their plies
+//! together, as one *wave*, whose successors are then a batch of their own. A position that is
+//! cut off takes no part in later waves. `None` means that a single probe has to decide.
+
+use std::ops::Range;
+
+use super::bulk::Bulk;
+use super::reads::Place;
+use crate::game::{Outcome, Position};
+use crate::probe::blocks::Block;
+use crate::probe::tablebase::SEARCH_PLIES;
+use crate::store::{BLOCK_BITS, Content, OutcomeLookup};
+
+/// The plies of each wave, with shots first. Most wins are found by the first few.
+const WAVES: &[Range<usize>] = &[0..1, 1..4, 4..usize::MAX];
+const ONE_WAVE: &[Range<usize>] = std::slice::from_ref(&(0..usize::MAX));
+/// About how many plies of a position the waves try.
+const PLIES_TRIED: usize = 6;
+
+/// The successors that are held at once, at each level of the search.
+const MOST_SUCCESSORS: usize = 1 << 20;
+/// A thread searches from this many positions at a time.
+const MOST_ROOTS: usize = 1 << 16;
+
+/// A position whose search has not ended.
+struct Open {
+    /// Its number among the positions of the search.
+    index: usize,
+    /// The best outcome of its plies so far. `None` once one of them was not settled.
+    best: Option<Outcome>,
+    has_more_plies: bool,
+}
+
+/// The outcomes that matter to a search. One outside them is only a bound.
+#[derive(Clone, Copy)]
+struct Window {
+    floor: Outcome,
+    ceiling: Outcome,
+}
+
+impl Window {
+    const WHOLE: Window = Window { floor: Outcome::Loss, ceiling: Outcome::Win };
+}
+
+pub(super) fn outcomes(bulk: Bulk, positions: &[Position]) -> Vec<Option<Outcome>> {
+    let (mut outcomes, unstored) = look_up(bulk, positions, SEARCH_PLIES);
+
+    // Searches from the same hands end in the same tables, so they stay on one thread.
+    let same_hands = |a: &Place, b: &Place| a.stage().hands() == b.stage().hands();
+    let parts: Vec<&[Place]> =
+        unstored.chunk_by(same_hands).flat_map(|roots| roots.chunks(MOST_ROOTS)).collect();
+    let alone = Bulk { threads: 1, ..bulk };
+    let searched = bulk
+        .share(&parts, |roots| search(alone, positions, roots, |_| Window::WHOLE, SEARCH_PLIES));
+    searched.into_iter().flatten().for_each(|open| outcomes[open.index] = open.best);
+
+    // A ban's search probes few positions, most of them in the blocks of its neighbours in order.
+    let is_banned = |&index: &usize| {
+        let position = &positions[index];
+        position.has_ban() && outcomes[index].is_none() && bulk.tables.answers_for(position)
+    };
+    let banned = Place::sorted(positions, (0..positions.len()).filter(is_banned));
+    let probe = |at: &Place| (at.index, bulk.tables.outcome(&positions[at.index]).ok().flatten());
+    bulk.share(&banned, probe).into_iter().for_each(|(index, found)| outcomes[index] = found);
+    outcomes
+}
+
+/// The outcomes that the rules or a position's own table give, and the sorted places of the
+/// positions that have no table but are within `plies` of one.
+fn look_up(bulk: Bulk, positions: &[Position], plies: u8) -> (Vec<Option<Outcome>>, Vec<Place>) {
+    let tables = bulk.tables;
+    let mut outcomes: Vec<Option<Outcome>> =
+        positions.iter().map(|position| position.ending().map(|it| it.outcome())).collect();
+    let needs_table = |&index: &usize| {
+        let position = &positions[index];
+        outcomes[index].is_none() && !position.has_ban() && tables.answers_for(position)
+    };
+    let places = Place::sorted(positions, (0..positions.len()).filter(needs_table));
+    bulk.read_outcomes(positions, &places, &mut outcomes);
+
+    let is_searched = |of_stage: &&[Place]| {
+        let stage = of_stage[0].stage();
+        matches!(tables.open_tables.table(Content::Outcomes.of(stage)), Ok(None))
+            && matches!(tables.reaches(Content::Outcomes, stage, plies), Ok(true))
+    };
+    let unstored = places.chunk_by(Place::shares_stage).filter(is_searched).flatten();
+    (outcomes, unstored.copied().collect())
+}
+
+/// Searches up to `plies` plies from each of `roots`, within the window of its index.
+fn search(
+    bulk: Bulk,
+    positions: &[Position],
+    roots: &[Place],
+    window_of: impl Fn(usize) -> Window,
+    plies: u8,
+) -> Vec<Open> {
+    if roots.is_empty() {
+        return Vec::new();
+    }
+    let start =
+        |root: &Place| Open { index: root.index, best: Some(Outcome::Loss), has_more_plies: true };
+    let mut searches: Vec<Open> = roots.iter().map(start).collect();
+    for wave in waves(bulk, roots, plies) {
+        let mut successors = Successors::default();
+        for number in 0..searches.len() {
+            let open = &mut searches[number];
+            let Window { floor, ceiling } = window_of(open.index);
+            let Some(best) = open.best.filter(|&best| open.has_more_plies && best < ceiling) else {
+                continue;
+            };
+            if bulk.is_stopped() {
+                open.best = None;
+                continue;
+            }
+            let position = &positions[open.index];
+            let choices = position.plies_with_shots_first();
+            open.has_more_plies = wave.end < choices.len();
+            let window = Window { floor: !ceiling, ceiling: !floor.max(best) };
+            for &ply in choices.iter().take(wave.end).skip(wave.start) {
+                successors.positions.push(position.after(ply));
+                successors.origins.push((number as u32, window));
+            }
+            if successors.positions.len() >= MOST_SUCCESSORS {
+                std::mem::take(&mut successors).settle(bulk, plies - 1, &mut searches);
+            }
+        }
+        successors.settle(bulk, plies - 1, &mut searches);
+    }
+    searches
+}
+
+/// Cut-offs spare blocks only while the successors are few. Where each wave would decode most
+/// blocks of the next tables again, one wave of all plies decodes fewer.
+fn waves(bulk: Bulk, roots: &[Place], plies: u8) -> &'static [Range<usize>] {
+    let bits = |of_stage: &[Place]| of_stage[0].stage().layer(bulk.tables.rules()).bits();
+    let bits: u64 = roots.chunk_by(Place::shares_stage).map(bits).sum();
+    let blocks = (bits / BLOCK_BITS as u64) as usize;
+    let leaves = roots.len() * PLIES_TRIED.pow(plies.into());
+    let are_cached = blocks <= OutcomeLookup::cache(&bulk.tables.caches).capacity();
+    if are_cached || leaves < blocks { WAVES } else { ONE_WAVE }
+}
+
+/// The positions that the plies of a wave lead to.
+#[derive(Default)]
+struct Successors {
+    positions: Vec<Position>,
+    /// For each, the number of the search that it comes from, and its own window.
+    origins: Vec<(u32, Window)>,
+}
+
+impl Successors {
+    /// Finds their outcomes within `plies` more plies, and gives those to `searches`.
+    fn settle(self, bulk: Bulk, plies: u8, searches: &mut [Open]) {
+        let (mut replies, unstored) = look_up(bulk, &self.positions, plies);
+        let window_of = |index: usize| self.origins[index].1;
+        for open in search(bulk, &self.positions, &unstored, window_of, plies) {
+            replies[open.index] = open.best;
+        }
+        for (&(number, _), reply) in self.origins.iter().zip(replies) {
+            let best = &mut searches[number as usize].best;
+            *best = best.zip(reply).map(|(best, reply)| best.max(!reply));
+        }
+    }
+}

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::support::scratch::Scratch;
 use crate::support::server::{Response, Server, query_url};
 use crate::support::solved;
 
@@ -135,4 +136,38 @@ fn a_port_in_use_is_explained() {
     let server = server();
     let port = server.address.port().to_string();
     crate::support::binary::run(["serve", "--port", &port]).assert_fails(1, "another --port");
+}
+
+#[test]
+fn a_table_that_is_removed_or_repaired_is_noticed() {
+    let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
+    let server = Server::start(tables.args("serve", &[]));
+    let mut client = server.connect();
+    let mut ask = || client.get(&query_url(MILL_IN_ONE));
+    let known = ask().json();
+    assert_eq!(known["outcome"], "win");
+
+    let path = tables.file("hands-00-00_cows-06.outcomes");
+    let sound = fs::read(&path).unwrap();
+    fs::remove_file(&path).unwrap();
+    assert_eq!(ask().json()["outcome"], "unknown");
+    fs::write(&path, sound).unwrap();
+    // A missing table is looked for again only after a moment.
+    assert!((0..10_000).any(|_| ask().json() == known));
+    fs::write(&path, "damaged").unwrap();
+    assert_refused(&ask(), 500, "is damaged");
+    tables.run_line("solve --up-to 6").success();
+    assert_eq!(ask().json(), known);
+}
+
+#[test]
+#[cfg(unix)]
+fn silent_connections_beyond_the_limit_on_descriptors_stop_nothing() {
+    let tables = solved::whole_game("twelve-men --cows 3");
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"ulimit -n 64 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_morabaraba")]);
+    limited.args(tables.args("serve", &[]));
+    let server = Server::of(limited);
+    let _silent: Vec<_> = (0..100).map(|_| server.connect()).collect();
+    assert_eq!(server.connect().get(&query_url(MILL_IN_ONE)).json(), tables.query(MILL_IN_ONE));
 }

@@ -3,12 +3,12 @@
 use super::cache::{BlockCache, Weighed};
 use crate::store::{BLOCK_BITS, Content, DepthBlock, OutcomeLookup, ScoreBlock, Table, TableError};
 
-pub(crate) const DEFAULT_CACHE_BYTES: usize = 256 << 20;
+pub(super) const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 /// A cache allocates its empty entries up front, so a request such as `usize::MAX` must be capped.
 const MOST_CACHE_BYTES: usize = (1_usize << 30).saturating_mul(128);
 
 /// Decoded blocks, within one bound. The tables of any number of rule sets can share them.
-pub(crate) struct Caches {
+pub(super) struct Caches {
     outcomes: BlockCache<OutcomeLookup>,
     depths: BlockCache<DepthBlock>,
     scores: BlockCache<ScoreBlock>,

@@ -63,6 +63,12 @@ impl OpenTables {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn opened(&self) -> impl Iterator<Item = &Table> {
+        let entries = self.entries.iter().filter_map(OnceLock::get).flatten();
+        entries.filter_map(|entry| entry.table.get().map(Box::as_ref))
+    }
+
     #[cold]
     fn open<'a>(&self, entry: &'a Entry, id: TableId) -> Result<Option<&'a Table>, TableError> {
         let now = self.created.elapsed().as_millis() as u64;

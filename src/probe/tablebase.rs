@@ -174,6 +174,21 @@ impl Tablebase {
     }
 }
 
+#[cfg(feature = "cli")]
+impl Tablebase {
+    /// The tables of `rules` in the same database folder, none of them open yet. One bound covers
+    /// the decoded blocks of both.
+    pub(crate) fn sharing_cache(&self, rules: Rules) -> Tablebase {
+        let open_tables = OpenTables::new(Folder::new(self.folder().database(), rules));
+        Tablebase { open_tables, caches: self.caches.clone() }
+    }
+
+    /// Whether the file of an open table has since been removed or replaced.
+    pub(crate) fn has_stale_table(&self) -> bool {
+        self.open_tables.opened().any(Table::is_stale)
+    }
+}
+
 impl std::fmt::Debug for Tablebase {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Tablebase").field("folder", self.folder()).finish_non_exhaustive()

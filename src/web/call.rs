@@ -2,10 +2,9 @@
 //! response.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::{Query, State};
+use axum::extract::{Extension, Query, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
@@ -13,11 +12,12 @@ use axum::routing::{self, MethodFilter, MethodRouter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::lanes::{Lanes, Work};
+use super::patience::{BODY_PATIENCE, Patience};
 use super::refusal::JSON;
 use super::{Refusal, Site};
 
 const LARGEST_BODY: usize = 1 << 20;
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
 
 /// A request that has arrived whole.
 pub(super) struct Call {
@@ -55,13 +55,17 @@ impl IntoResponse for Reply {
 
 type Endpoint = fn(&Site, &Call) -> Result<Reply, Refusal>;
 
-pub(super) fn on(method: MethodFilter, endpoint: Endpoint) -> MethodRouter<Arc<Site>> {
-    routing::on(method, move |State(site): State<Arc<Site>>, uri: Uri, body: Body| async move {
+pub(super) fn on(method: MethodFilter, work: Work, endpoint: Endpoint) -> MethodRouter<Arc<Site>> {
+    let handler = move |State(site): State<Arc<Site>>,
+                        Extension(lanes): Extension<Arc<Lanes>>,
+                        Extension(patience): Extension<Arc<Patience>>,
+                        uri: Uri,
+                        body: Body| async move {
         let call = Call { uri, body: read(body).await? };
-        tokio::task::spawn_blocking(move || endpoint(&site, &call))
-            .await
-            .map_err(Refusal::failed)?
-    })
+        patience.pause();
+        lanes.run(work, call.body.len(), move || endpoint(&site, &call)).await?
+    };
+    routing::on(method, handler)
 }
 
 async fn read(body: Body) -> Result<Bytes, Refusal> {

@@ -3,7 +3,10 @@
 mod api;
 mod assets;
 mod call;
+mod connections;
 mod guard;
+mod lanes;
+mod patience;
 mod refusal;
 mod site;
 
@@ -12,39 +15,44 @@ use std::net::TcpListener;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::MethodFilter;
+use axum::{Extension, Router};
 
+use connections::Limits;
+use lanes::{Lanes, Work};
 use refusal::Refusal;
 pub(crate) use site::Site;
 
 /// Answers requests until the process ends.
 pub(crate) fn serve(listener: TcpListener, site: Site) -> io::Result<()> {
     let is_local = listener.local_addr()?.ip().to_canonical().is_loopback();
-    let router = routes().layer(from_fn_with_state(is_local, guard::screen));
-    // One thread serves the sockets. Probes wait for the disk, so they get two threads for each
-    // core.
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let lanes = Lanes::new(std::thread::available_parallelism().map_or(1, NonZero::get));
+    let threads = lanes.idle_threads();
+    let router = routes()
+        .layer(Extension(Arc::new(lanes)))
+        .layer(from_fn_with_state(is_local, guard::screen))
+        .with_state(Arc::new(site));
+    // One thread serves the sockets, and those of the lanes compute the answers.
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime.max_blocking_threads(2 * cores).enable_all().build()?.block_on(async {
+    runtime.max_blocking_threads(threads).enable_all().build()?.block_on(async {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        axum::serve(listener, router.with_state(Arc::new(site))).await
+        connections::accept(listener, router, Limits::of_this_process(threads)).await
     })
 }
 
 fn routes() -> Router<Arc<Site>> {
-    let get = |endpoint| call::on(MethodFilter::GET, endpoint);
-    let post = |endpoint| call::on(MethodFilter::POST, endpoint);
+    let get = |endpoint| call::on(MethodFilter::GET, Work::Position, endpoint);
+    let post = |work, endpoint| call::on(MethodFilter::POST, work, endpoint);
     assets::routes()
         .route("/api/query", get(api::query))
         .route("/api/rules", get(api::rules))
-        .route("/api/game", post(api::game))
-        .route("/api/choose", post(api::choose))
-        .route("/api/setup", post(api::setup))
-        .route("/api/record", post(api::record))
+        .route("/api/game", post(Work::Games, api::game))
+        .route("/api/choose", post(Work::Games, api::choose))
+        .route("/api/setup", post(Work::Position, api::setup))
+        .route("/api/record", post(Work::Games, api::record))
         .fallback(async || {
             Refusal::new(StatusCode::NOT_FOUND, "no such path: try / or /api/query?position=start")
         })

@@ -1,16 +1,39 @@
 //! The rule sets that a server offers. A request picks one by name, and never names a folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Refusal;
 use crate::game::{Preset, Rules};
 use crate::probe::Tablebase;
 use crate::store::{Folder, Missing};
 
+/// The tables of one rule set, and the text of its rules.
+struct RuleSet {
+    name: String,
+    tables: Mutex<Arc<Tablebase>>,
+}
+
+impl RuleSet {
+    fn new(tables: Tablebase) -> RuleSet {
+        RuleSet { name: tables.rules().to_string(), tables: Mutex::new(Arc::new(tables)) }
+    }
+
+    /// The tables as they are on disk now. Requests under way go on with those that they have.
+    fn current(&self) -> Arc<Tablebase> {
+        let held = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = held().clone();
+        if tables.has_stale_table() {
+            tables = Arc::new(tables.sharing_cache(*tables.rules()));
+            *held() = tables.clone();
+        }
+        tables
+    }
+}
+
 pub(crate) struct Site {
-    /// The tables of each rule set, with the text of its rules. The command line's rules come
-    /// first.
-    rule_sets: Vec<(String, Tablebase)>,
+    /// The command line's rules come first. All share one cache.
+    rule_sets: Vec<RuleSet>,
     /// The `--db` that was typed.
     db: Option<PathBuf>,
 }
@@ -28,20 +51,21 @@ impl Site {
         let found = Folder::all_in(database).unwrap_or_default();
         offered.extend(found.into_iter().filter(is_new).map(|found| *found.rules()));
 
-        let open = |rules: Rules| (rules.to_string(), Tablebase::new(database, rules));
+        let first = Tablebase::new(database, rules);
+        let open = |rules| RuleSet::new(first.sharing_cache(rules));
         Site { rule_sets: offered.into_iter().map(open).collect(), db }
     }
 
-    pub(super) fn rule_sets(&self) -> impl Iterator<Item = &Tablebase> {
-        self.rule_sets.iter().map(|(_, tables)| tables)
+    pub(super) fn rule_sets(&self) -> impl Iterator<Item = Arc<Tablebase>> {
+        self.rule_sets.iter().map(RuleSet::current)
     }
 
     /// The tables of the rules with this name. Without a name, the command line's rules are meant.
-    pub(super) fn tables(&self, name: Option<&str>) -> Result<&Tablebase, Refusal> {
+    pub(super) fn tables(&self, name: Option<&str>) -> Result<Arc<Tablebase>, Refusal> {
         let is_named = |known: &str| name.is_none_or(|it| it.trim().eq_ignore_ascii_case(known));
-        let found = self.rule_sets.iter().find(|(known, _)| is_named(known));
-        found.map(|(_, tables)| tables).ok_or_else(|| {
-            let names: Vec<&str> = self.rule_sets.iter().map(|(name, _)| name.as_str()).collect();
+        let found = self.rule_sets.iter().find(|rule_set| is_named(&rule_set.name));
+        found.map(RuleSet::current).ok_or_else(|| {
+            let names: Vec<&str> = self.rule_sets.iter().map(|it| it.name.as_str()).collect();
             Refusal::invalid(format!(
                 "this server does not offer those rules: start it with them, or choose from {}",
                 names.join(", ")

@@ -3,7 +3,8 @@
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use super::binary;
 
@@ -16,7 +17,11 @@ pub struct Server {
 impl Server {
     /// `args` start with `serve`.
     pub fn start(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Server {
-        let mut command = binary::command(args);
+        Server::of(binary::command(args))
+    }
+
+    /// `command` runs `serve`, and takes more of its flags.
+    pub fn of(mut command: Command) -> Server {
         command.args(["--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn().unwrap();
         let mut url = String::new();
@@ -28,6 +33,7 @@ impl Server {
     pub fn connect(&self) -> Client {
         let stream = TcpStream::connect(self.address).unwrap();
         stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         Client(BufReader::new(stream))
     }
 }

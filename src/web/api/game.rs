@@ -57,7 +57,7 @@ struct Step {
 
 pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let GameRequest { rules, position, moves, at } = call.json()?;
-    let tables = site.tables(rules.as_deref())?;
+    let tables = &*site.tables(rules.as_deref())?;
     let mut whole = replay::play(*tables.rules(), &position, &moves)?;
     whole.result = Finish::of(&whole).map(Finish::result);
     let mut so_far = whole.clone();

@@ -31,7 +31,7 @@ struct QueryRequest {
 /// The object of `query --json`.
 pub(super) fn query(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let QueryRequest { rules, position, moves } = call.parameters()?;
-    let tables = site.tables(rules.as_deref())?;
+    let tables = &*site.tables(rules.as_deref())?;
     let game = replay::play(*tables.rules(), &position, &moves)?;
     Reply::of(&Answer::new(tables, game.end())?)
 }
@@ -50,7 +50,7 @@ struct ChooseRequest {
 /// The program's next ply.
 pub(super) fn choose(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let ChooseRequest { rules, position, moves, level, seed } = call.json()?;
-    let tables = site.tables(rules.as_deref())?;
+    let tables = &*site.tables(rules.as_deref())?;
     let game = replay::play(*tables.rules(), &position, &moves)?;
     let level = level.as_deref().map_or(Ok(Level::default()), level_named)?;
     let mut rng = seed.map_or_else(Rng::new, Rng::with_seed);

@@ -12,7 +12,7 @@ use crate::web::{Refusal, Site};
 
 pub(in crate::web) fn rules(site: &Site, _: &Call) -> Result<Reply, Refusal> {
     Reply::of(&json!({
-        "rule_sets": site.rule_sets().map(rule_set).collect::<Vec<_>>(),
+        "rule_sets": site.rule_sets().map(|tables| rule_set(&tables)).collect::<Vec<_>>(),
         "levels": Level::ALL.iter().map(|level| level.name()).collect::<Vec<_>>(),
     }))
 }

@@ -112,3 +112,35 @@ fn remove_deletes_one_rule_sets_tables_and_nothing_else() {
     assert!(other.run("remove", &["--yes"]).success().contains("holds no tables"));
     assert!(notes.exists());
 }
+
+#[test]
+#[cfg(unix)]
+fn what_is_not_a_plain_file_is_refused() {
+    let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
+    let path = tables.file("hands-03-03_cows-00.outcomes");
+    for maker in ["mkfifo", "mkdir"] {
+        fs::remove_file(&path).unwrap();
+        assert!(std::process::Command::new(maker).arg(&path).status().unwrap().success());
+        for line in ["info", "verify --sample 1", "query start", "solve --all"] {
+            tables.run_line(line).assert_fails(1, "00.outcomes: it is not a plain file. Move it");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rule_set_that_cannot_be_listed_does_not_hide_the_others() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
+    let closed = tables.db.join("diagonal_cows-12_shoot-any");
+    fs::create_dir(&closed).unwrap();
+    fs::set_permissions(&closed, fs::Permissions::from_mode(0o000)).unwrap();
+    // Permissions do not bind the superuser.
+    let is_refused = fs::read_dir(&closed).is_err();
+    let run = binary::run(["info", "--db", tables.db.to_str().unwrap()]);
+    fs::remove_dir(&closed).unwrap();
+    assert!(run.stdout.contains("complete for --all --keep all"), "{run:?}");
+    assert_eq!(run.code, i32::from(is_refused));
+    assert_eq!(run.stderr.contains("cannot list"), is_refused);
+}

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::support::scratch::Scratch;
 use crate::support::{binary, solved};
 
 #[test]
@@ -63,4 +64,21 @@ fn nothing_to_check_is_no_pass() {
     binary::run(["verify"]).assert_fails(3, "morabaraba solve");
     binary::run(["verify", "--sample", "0"]).assert_fails(2, "--sample");
     binary::run(["verify", "--full", "--sample", "5"]).assert_fails(2, "cannot be used with");
+}
+
+#[test]
+fn a_copy_is_told_its_range_and_its_gaps() {
+    let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
+    let verify = || tables.run_line("verify --sample 1").success();
+    assert!(verify().ends_with("The plies_to_shot are complete for --all --keep all.\n"));
+    for name in ["hands-03-03_cows-00.outcomes", "hands-03-02_cows-01.outcomes"] {
+        fs::remove_file(tables.file(name)).unwrap();
+    }
+    let output = verify();
+    assert!(output.contains("The outcomes are complete for --phase moving."), "{output}");
+    let gaps = "2 files are missing among those that are here:
+  hands-03-02_cows-01.outcomes
+  hands-03-03_cows-00.outcomes
+";
+    assert!(output.ends_with(gaps), "{output}");
 }

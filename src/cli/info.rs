@@ -30,8 +30,8 @@ impl Info {
             Some(rules) => vec![Folder::new(&db, rules)],
             None => Folder::all_in(&db)?,
         };
-        let mut rule_sets = folders.iter().map(Holdings::of).collect::<Result<Vec<_>, _>>()?;
-        rule_sets.retain(|holdings| holdings.files > 0);
+        let mut rule_sets: Vec<Holdings> = folders.iter().map(Holdings::of).collect();
+        rule_sets.retain(|holdings| holdings.files > 0 || !holdings.faults.is_empty());
         let bytes = rule_sets.iter().map(|holdings| holdings.bytes).sum();
 
         if self.json {

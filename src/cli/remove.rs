@@ -58,7 +58,10 @@ impl Remove {
 
         let busy =
             || Err(anyhow!("a solve is writing to {}: stop it first", folder.path().display()));
-        let _lock = Lock::folder(&folder, busy)?;
+        let lock = Lock::folder(&folder, busy)?;
+        if let Some(refusal) = lock.refusal() {
+            let _ = writeln!(io::stderr(), "warning: {refusal}");
+        }
         let files = folder.files()?;
         files.iter().try_for_each(|file| remove_file(&file.path))?;
         let is_gone = fs::remove_dir(folder.path()).is_ok();
@@ -75,7 +78,7 @@ impl Remove {
 
 fn is_confirmed(folder: &Folder) -> anyhow::Result<bool> {
     let mut messages = io::stderr();
-    write_holdings(&Holdings::of(folder)?, &mut messages)?;
+    write_holdings(&Holdings::of(folder), &mut messages)?;
     if !io::stdin().is_terminal() {
         return Err(InvalidInput("nothing was removed: add --yes to remove these".into()).into());
     }

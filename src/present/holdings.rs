@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::game::{FEWEST_COWS, Player, Rules};
 use crate::index::Hands;
 use crate::solve::{Depth, Job, Keep, Plan, Range};
-use crate::store::{Content, Folder, OwnFile, Role, TableError};
+use crate::store::{Content, Folder, OwnFile, Role};
 
 #[derive(Serialize)]
 pub(crate) struct Holdings {
@@ -16,7 +16,7 @@ pub(crate) struct Holdings {
     pub contents: Vec<Holding>,
     /// The other starting hands whose whole game is here, as `--cows` takes them.
     pub handicaps: Vec<String>,
-    /// What is wrong with each table that does not open.
+    /// What is wrong with each table that does not open, or with the folder itself.
     pub faults: Vec<String>,
 }
 
@@ -58,8 +58,11 @@ fn kind_of(file: &OwnFile) -> &'static str {
 
 impl Holdings {
     /// Lists a folder. This reads each table's header, and none of its blocks.
-    pub fn of(folder: &Folder) -> Result<Holdings, TableError> {
-        let files = folder.files()?;
+    pub fn of(folder: &Folder) -> Holdings {
+        let (files, unlisted) = match folder.files() {
+            Ok(files) => (files, None),
+            Err(fault) => (Vec::new(), Some(fault.to_string())),
+        };
         let holding = |(content, depth): (&'static str, Option<Depth>)| {
             let sizes = || files.iter().filter(|it| kind_of(it) == content).map(|it| it.bytes);
             let range = || largest_range(folder, depth?).map(|range| range.to_string());
@@ -71,15 +74,15 @@ impl Holdings {
             Role::Table(table) => folder.open(table).err().map(|fault| fault.to_string()),
             _ => None,
         };
-        Ok(Holdings {
+        Holdings {
             rules: folder.rules().to_string(),
             folder: folder.path().display().to_string(),
             files: files.len(),
             bytes: files.iter().map(|file| file.bytes).sum(),
             contents: KINDS.into_iter().filter_map(holding).collect(),
             handicaps: handicaps(folder),
-            faults: files.iter().filter_map(fault).collect(),
-        })
+            faults: files.iter().filter_map(fault).chain(unlisted).collect(),
+        }
     }
 }
 
@@ -87,11 +90,15 @@ fn is_done(folder: &Folder, range: Range, depth: Depth) -> bool {
     Plan::new(folder, Job { range, depth }).is_ok_and(|plan| plan.remaining().next().is_none())
 }
 
-fn largest_range(folder: &Folder, depth: Depth) -> Option<Range> {
+/// Every range, each containing those before it.
+pub(super) fn rising_ranges(folder: &Folder) -> impl Iterator<Item = Range> + use<> {
     let endgames = Hands::EMPTY.stages(folder.rules()).map(|stage| Range::UpTo(stage.cows));
     let whole = [Keep::Opening, Keep::Some, Keep::All].map(Range::All);
-    let rising = endgames.chain([Range::Moving]).chain(whole);
-    rising.take_while(|&range| is_done(folder, range, depth)).last()
+    endgames.chain([Range::Moving]).chain(whole)
+}
+
+pub(super) fn largest_range(folder: &Folder, depth: Depth) -> Option<Range> {
+    rising_ranges(folder).take_while(|&range| is_done(folder, range, depth)).last()
 }
 
 fn handicaps(folder: &Folder) -> Vec<String> {

@@ -122,7 +122,7 @@ impl Job {
         }
     }
 
-    pub(super) fn covers(self, stage: Stage) -> bool {
+    pub fn covers(self, stage: Stage) -> bool {
         match self.range {
             Range::UpTo(cows) => stage.is_moving() && stage.cows <= cows,
             Range::Moving => stage.is_moving(),
@@ -131,7 +131,7 @@ impl Job {
     }
 
     /// Whether the finished job leaves this file.
-    pub(super) fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
+    pub fn leaves(self, rules: &Rules, TableId { stage, content }: TableId) -> bool {
         let is_kept = match self.range {
             Range::All(keep) => keep.keeps(rules, stage),
             _ => true,

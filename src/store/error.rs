@@ -49,6 +49,11 @@ pub enum TableError {
     },
 }
 
+/// A folder, a named pipe or a device stands under a table's name.
+#[derive(Debug, thiserror::Error)]
+#[error("it is not a plain file")]
+pub(super) struct NotPlain;
+
 impl TableError {
     /// The message without its suggested command, for a solve that is already replacing the file.
     #[cfg(feature = "cli")]
@@ -83,6 +88,9 @@ fn advice(cause: &io::Error) -> &'static str {
     match cause.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => {
             "Make room and run the same command again: it goes on from the last finished step"
+        }
+        _ if cause.get_ref().is_some_and(|cause| cause.is::<NotPlain>()) => {
+            "Move it away, and solve again if the table is needed"
         }
         _ => "Check the path and its permissions, or name another folder with --db",
     }

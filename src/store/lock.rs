@@ -4,7 +4,7 @@
 //! machine to another, and each writer has partial files of its own.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,10 +17,21 @@ const RETRY: Duration = Duration::from_millis(100);
 
 type TryLock = fn(&File) -> Result<(), TryLockError>;
 
+/// The file system gives no locks, as some network and FUSE ones do not. The work goes on without.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "cannot lock {}: {cause}. Going on without a lock, so nothing keeps out another solve or remove of these rules: run one at a time, or name a local folder with --db",
+    path.display()
+)]
+pub(crate) struct NoLock {
+    path: PathBuf,
+    cause: io::Error,
+}
+
 /// A lock that is held until it is dropped. The operating system releases it however the process
 /// ends.
 pub(crate) struct Lock {
-    _held: Vec<File>,
+    held: Vec<Result<File, NoLock>>,
     step_file: Option<PathBuf>,
 }
 
@@ -33,7 +44,7 @@ impl Lock {
     ) -> Result<Lock, E> {
         let held = wait_for(folder.path(), open_folder, File::try_lock, &keep_waiting)?;
         remove_leftovers(folder, |role| !matches!(role, Role::Table(_)))?;
-        Ok(Lock { _held: vec![held], step_file: None })
+        Ok(Lock { held: vec![held], step_file: None })
     }
 
     /// Locks one `step`, and removes the partial files of the tables that it `owns`. Other steps
@@ -49,7 +60,12 @@ impl Lock {
         let path = folder.path().join(format!("{step}.{LOCK}"));
         let own = wait_for(&path, open_lock_file, File::try_lock, &keep_waiting)?;
         remove_leftovers(folder, |role| matches!(role, Role::Partial(table) if owns(table)))?;
-        Ok(Lock { _held: vec![own, shared], step_file: Some(path) })
+        Ok(Lock { held: vec![own, shared], step_file: Some(path) })
+    }
+
+    /// The warning to give if this guards nothing.
+    pub fn refusal(&self) -> Option<&NoLock> {
+        self.held.iter().find_map(|held| held.as_ref().err())
     }
 }
 
@@ -65,16 +81,15 @@ fn wait_for<E: From<TableError>>(
     open: fn(&Path) -> io::Result<File>,
     try_lock: TryLock,
     keep_waiting: impl Fn() -> Result<(), E>,
-) -> Result<File, E> {
+) -> Result<Result<File, NoLock>, E> {
     loop {
         // The file is opened again for each try, since the lock's holder may have removed it.
         let file = open(path).map_err(TableError::io("create", path))?;
         match try_lock(&file) {
             Err(TryLockError::WouldBlock) => keep_waiting()?,
-            Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => {
-                return Err(TableError::io("lock", path)(error).into());
-            }
-            _ => return Ok(file),
+            // File systems refuse in many ways: ENOLCK, ENOSYS, EOPNOTSUPP, and EBADF for a folder.
+            Err(TryLockError::Error(cause)) => return Ok(Err(NoLock { path: path.into(), cause })),
+            Ok(()) => return Ok(Ok(file)),
         }
         std::thread::sleep(RETRY);
     }
@@ -93,4 +108,20 @@ fn open_lock_file(path: &Path) -> io::Result<File> {
 fn remove_leftovers(folder: &Folder, is_left: impl Fn(Role) -> bool) -> Result<(), TableError> {
     let files = folder.files()?;
     files.iter().filter(|file| is_left(file.role)).try_for_each(|file| remove_file(&file.path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_lock_is_a_warning_with_its_cause_and_cure() {
+        let folder = tempfile::tempdir().unwrap();
+        let refuse: TryLock = |_| Err(TryLockError::Error(io::Error::other("No locks available")));
+        let held =
+            wait_for::<TableError>(&folder.path().join("rules"), open_folder, refuse, || Ok(()));
+        let lock = Lock { held: vec![held.unwrap()], step_file: None };
+        let warning = lock.refusal().unwrap().to_string();
+        assert!(warning.contains("No locks available") && warning.contains("one at a time"));
+    }
 }

@@ -9,6 +9,8 @@ use std::time::SystemTime;
 
 use memmap2::Mmap;
 
+use super::error::NotPlain;
+
 /// A file that can be read at any offset.
 ///
 /// The bounds pass on to `Tablebase`, which callers share between threads.
@@ -55,6 +57,10 @@ impl MappedFile {
     /// Gives `None` if there is no such file.
     #[allow(unsafe_code)]
     pub fn open(path: &Path) -> io::Result<Option<MappedFile>> {
+        // Opening a named pipe would wait for a writer, for ever.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other(NotPlain));
+        }
         let file = match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             file => file?,

@@ -89,8 +89,28 @@ impl TableWriter {
         // The new name survives a crash only once its folder is synced too.
         #[cfg(unix)]
         if let Some(folder) = self.path.parent() {
-            File::open(folder)?.sync_all()?;
+            File::open(folder)?.sync_all().or_else(unless_unsupported)?;
         }
         Ok(())
+    }
+}
+
+/// Some network and FUSE file systems cannot sync a folder. The table is whole all the same.
+#[cfg(unix)]
+fn unless_unsupported(error: io::Error) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    if matches!(error.kind(), InvalidInput | Unsupported) { Ok(()) } else { Err(error) }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_need_not_support_syncing_but_must_not_fail_at_it() {
+        const EIO: i32 = 5;
+        const EINVAL: i32 = 22;
+        assert!(unless_unsupported(io::Error::from_raw_os_error(EINVAL)).is_ok());
+        assert!(unless_unsupported(io::Error::from_raw_os_error(EIO)).is_err());
     }
 }

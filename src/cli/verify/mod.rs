@@ -12,9 +12,9 @@ use super::exit::Exit;
 use super::game_args::GameArgs;
 use super::heading::rules_line;
 use crate::index::Stage;
-use crate::present::{Column, aligned};
+use crate::present::{Column, Completeness, aligned};
 use crate::probe::Tablebase;
-use crate::store::{Content, Folder, Missing};
+use crate::store::{Content, Folder, Missing, TableId};
 use crate::verify::{Checked, Coverage, check_file, check_values, ends_the_opening};
 use meter::Meter;
 
@@ -58,11 +58,14 @@ impl Verify {
         if self.game.chosen_rules()?.is_none() {
             note_other_rule_sets(folder);
         }
-        let stored = files(folder, &stages, out)?;
+        let checked = files(folder, &stages, out)?;
+        let outcomes = checked.iter().filter(|id| id.content == Content::Outcomes);
+        let stored: Vec<Stage> = outcomes.map(|id| id.stage).collect();
         if stored.is_empty() {
             return Ok(Exit::missing(&Missing::of_everything(folder), db));
         }
         let missing = values(&tables, &stored, self.coverage(), out)?;
+        write!(out, "{}", Completeness::of(folder, &checked))?;
         Ok(missing.map_or(Exit::Done, |missing| Exit::missing(&missing, db)))
     }
 
@@ -81,8 +84,8 @@ fn note_other_rule_sets(folder: &Folder) {
     }
 }
 
-/// Checks every file of `stages` and prints its digest. Gives the stages whose outcomes are stored.
-fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Result<Vec<Stage>> {
+/// Checks every file of `stages` and prints its digest. Gives those files.
+fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Result<Vec<TableId>> {
     let contents = [
         Content::Outcomes,
         Content::PliesToShot,
@@ -118,7 +121,7 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
     if in_book > 0 {
         writeln!(out, "\nThe opening book has {in_book} of these tables, and agrees with each.")?;
     }
-    Ok(ids.iter().filter(|id| id.content == Content::Outcomes).map(|id| id.stage).collect())
+    Ok(ids)
 }
 
 /// Checks each stage's share of positions. Gives the missing tables that left some unchecked, if

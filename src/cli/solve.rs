@@ -54,6 +54,9 @@ impl Solve {
         if step.is_some() {
             return Ok(Exit::Done);
         }
+        for lender in folder.lenders() {
+            writeln!(out, "It also reads a larger game's tables, in {}", lender.path().display())?;
+        }
         if !args.has_range() {
             self.show_findings(&folder, out)?;
         }

@@ -90,6 +90,7 @@ impl<'a> SolveProgress<'a> {
                     self.folder.path().display()
                 ));
             }
+            Event::Unguarded(refusal) => self.say(&format!("warning: {refusal}")),
             Event::Checking => self.say("Checking the tables that are already there."),
             Event::Planned(plan) => self.planned(plan),
             Event::Started(step) => {

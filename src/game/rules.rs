@@ -143,6 +143,16 @@ impl Rules {
         self.board() == other.board() && self.options == other.options
     }
 
+    /// The cows of the player who is dealt more.
+    pub(crate) fn larger_hand(&self) -> u8 {
+        self.cows(Player::White).max(self.cows(Player::Black))
+    }
+
+    /// The same game with other hands at the start, if those are in range.
+    pub(crate) fn with_cows(&self, cows: [u8; 2]) -> Option<Rules> {
+        Rules::new(self.preset, RuleOptions { cows, ..self.options }).ok()
+    }
+
     pub(crate) fn geometry(&self) -> &'static Geometry {
         self.board().geometry(self.options.centre_mills)
     }

@@ -41,11 +41,6 @@ impl Hands {
     pub fn can_repeat(self, rules: &Rules) -> bool {
         self.may_move(rules) && self.turned().may_move(rules)
     }
-}
-
-#[cfg(feature = "solve")]
-impl Hands {
-    pub const EMPTY: Hands = Hands { mover: 0, opponent: 0 };
 
     /// The hands on the empty board, where White is to move.
     pub fn at_start(rules: &Rules) -> Hands {
@@ -81,6 +76,11 @@ impl Hands {
     const fn hold(self, part: Hands) -> bool {
         part.mover <= self.mover && part.opponent <= self.opponent
     }
+}
+
+#[cfg(feature = "solve")]
+impl Hands {
+    pub const EMPTY: Hands = Hands { mover: 0, opponent: 0 };
 
     /// The number of the mover's cows on the board at which the mover flies, if there is one.
     pub fn flyers(self, rules: &Rules) -> Option<u8> {

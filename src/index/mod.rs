@@ -15,13 +15,13 @@ mod stage;
 #[cfg(feature = "solve")]
 pub(crate) use self::{
     layer::{Located, ROW_SHIFT_FLOOR},
-    slots::{deposit, members},
+    slots::deposit,
     stage::Next,
 };
 pub(crate) use cell::Cell;
 pub(crate) use hands::Hands;
 pub(crate) use layer::Layer;
-pub(crate) use slots::{SlotMap, Slots, SymmetryId, extract};
+pub(crate) use slots::{SlotMap, Slots, SymmetryId, extract, members};
 pub(crate) use stage::{Material, Stage};
 
 #[cfg(all(test, feature = "cli"))]

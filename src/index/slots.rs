@@ -133,7 +133,6 @@ impl SlotMap {
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-#[cfg(feature = "solve")]
 pub(crate) fn members(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
     let mut rest: u64 = bits.into();
     std::iter::from_fn(move || {

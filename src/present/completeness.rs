@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::counted;
 use super::holdings::{largest_range, rising_ranges};
-use crate::solve::{Depth, Job, Range};
+use crate::solve::{Depth, Job, Keep, Range};
 use crate::store::{Content, Folder, Measure, TableId};
 
 /// The runs of missing files that are named. A copy of scattered files can have hundreds.
@@ -43,7 +43,11 @@ impl Completeness {
             // Under a shot clock, the outcomes need some depths too.
             let wanted = if depth == Depth::None { Measure::Outcomes.contents() } else { contents };
             let ids = folder.stages().flat_map(|stage| wanted.iter().map(move |it| it.of(stage)));
-            found.gaps.extend(ids.filter(|&id| makes(job, id) && !stored.contains(&id)));
+            let is_searched =
+                |id| job.range != Range::All(Keep::All) && folder.is_searched_in_larger(id);
+            found
+                .gaps
+                .extend(ids.filter(|&id| makes(job, id) && !folder.has(id) && !is_searched(id)));
         }
         found
     }

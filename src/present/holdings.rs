@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{FEWEST_COWS, Player, Rules};
+use crate::game::FEWEST_COWS;
 use crate::index::Hands;
 use crate::solve::{Depth, Job, Keep, Plan, Range};
 use crate::store::{Content, Folder, OwnFile, Role};
@@ -103,11 +103,9 @@ pub(super) fn largest_range(folder: &Folder, depth: Depth) -> Option<Range> {
 
 fn handicaps(folder: &Folder) -> Vec<String> {
     let rules = folder.rules();
-    let most = rules.cows(Player::White).max(rules.cows(Player::Black));
+    let most = rules.larger_hand();
     let is_solved = |&cows: &[u8; 2]| {
-        let mut options = *rules.options();
-        options.cows = cows;
-        Rules::new(rules.preset(), options).is_ok_and(|handicap| {
+        rules.with_cows(cows).is_some_and(|handicap| {
             let folder = Folder::new(folder.database(), handicap);
             let start = Content::Outcomes.of(Hands::at_start(&handicap).with_cows(0));
             folder.path_of(start).exists()

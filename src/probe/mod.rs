@@ -13,7 +13,5 @@ mod unknown;
 
 pub use batch::Batch;
 pub use report::{RankedPly, Report, Source};
-#[cfg(feature = "solve")]
-pub(crate) use tablebase::SEARCH_PLIES;
 pub use tablebase::Tablebase;
 pub use unknown::Unknown;

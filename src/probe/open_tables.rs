@@ -1,4 +1,5 @@
-//! The tables of one rule set, opened when first needed. The book stands in for a missing file.
+//! The tables of one rule set, opened when first needed. The book or a larger game stands in for
+//! a missing file.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -69,15 +70,22 @@ impl OpenTables {
         entries.filter_map(|entry| entry.table.get().map(Box::as_ref))
     }
 
+    /// A probe reads only its own game's positions, so a larger game's table needs no narrowing.
+    fn first_source(&self, id: TableId) -> Option<Result<Table, TableError>> {
+        let own = self.has_files.then_some(&self.folder);
+        own.and_then(|own| own.open(id).transpose())
+            .or_else(|| self.folder.open_in_book(id).transpose())
+            .or_else(|| own?.lender(id)?.open(id).transpose())
+            .or_else(|| self.folder.open_in_larger_book(id).transpose())
+    }
+
     #[cold]
     fn open<'a>(&self, entry: &'a Entry, id: TableId) -> Result<Option<&'a Table>, TableError> {
         let now = self.created.elapsed().as_millis() as u64;
         if now < entry.missing_until.load(Relaxed) {
             return Ok(None);
         }
-        let in_book = || self.folder.open_in_book(id).transpose();
-        let on_disk = self.has_files.then(|| self.folder.open(id).transpose()).flatten();
-        let Some(table) = on_disk.or_else(in_book).transpose()? else {
+        let Some(table) = self.first_source(id).transpose()? else {
             entry.missing_until.store(now + RETRY_MILLIS, Relaxed);
             return Ok(None);
         };

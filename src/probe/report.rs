@@ -1,9 +1,9 @@
 //! A position's plies, ranked.
 
-use super::tablebase::{SEARCH_PLIES, Tablebase};
+use super::tablebase::Tablebase;
 use crate::game::{Outcome, Plies, Ply, Position, Value};
 use crate::index::Stage;
-use crate::store::{Content, Table, TableError};
+use crate::store::{Content, SEARCH_PLIES, Table, TableError};
 
 /// What the tables say about a position and each of its plies.
 #[derive(Clone, Debug, PartialEq, Eq)]

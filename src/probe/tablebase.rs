@@ -8,16 +8,15 @@ use super::open_tables::OpenTables;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
 use crate::store::{
-    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeLookup, ScoreBlock, Table, TableError,
+    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeLookup, SEARCH_PLIES, ScoreBlock, Table,
+    TableError,
 };
-
-/// In a whole game, a stored ply or the moving phase is never further away than this.
-pub(crate) const SEARCH_PLIES: u8 = 2;
 
 /// The tables of one rule set. It can be shared between threads.
 ///
 /// `Ok(None)` always means *unknown*, and [`Tablebase::why_unknown`] gives the reason. The opening
-/// book stands in for a file that the folder lacks. Nothing is ever written.
+/// book, or the same game with more cows, stands in for a file that the folder lacks. Nothing is
+/// ever written.
 pub struct Tablebase {
     pub(super) open_tables: OpenTables,
     pub(super) caches: Arc<Caches>,

@@ -5,8 +5,9 @@ use std::fmt;
 use super::SolveError;
 use crate::game::{FEWEST_COWS, Rules};
 use crate::index::{Hands, Stage};
-use crate::probe::SEARCH_PLIES;
-use crate::store::{BOOK_PLIES, Content, TableId, Unsolvable, unsolvable, unsolvable_to_the_end};
+use crate::store::{
+    Content, TableId, Unsolvable, is_in_opening, is_searched, unsolvable, unsolvable_to_the_end,
+};
 
 /// Which positions to solve. It displays as its command-line flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,12 +74,9 @@ impl Keep {
 
     fn keeps(self, rules: &Rules, stage: Stage) -> bool {
         let hands = stage.hands();
-        let in_book = Hands::at_start(rules).total() - hands.total() <= BOOK_PLIES;
-        let is_searched =
-            !hands.can_repeat(rules) && !hands.plies_to_empty().is_multiple_of(SEARCH_PLIES + 1);
         match self {
-            Keep::Opening => in_book || stage.is_moving(),
-            Keep::Some => in_book || !is_searched,
+            Keep::Opening => is_in_opening(rules, hands) || stage.is_moving(),
+            Keep::Some => is_in_opening(rules, hands) || !is_searched(rules, hands),
             Keep::All => true,
         }
     }

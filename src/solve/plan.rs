@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 
-use super::{Depth, Job, SolveError, Step};
+use super::{Depth, Job, Keep, Range, SolveError, Step};
 use crate::game::Rules;
 use crate::index::Stage;
 use crate::store::{Folder, Measure, Table, TableError, TableId};
@@ -19,6 +19,8 @@ pub(crate) struct Plan {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Found {
     Nothing,
+    /// A larger game has left the table out, and a search stands in for it.
+    Searched,
     Damaged,
     Intact,
 }
@@ -36,14 +38,16 @@ impl Plan {
         inspect: impl Fn(TableId, &Table) -> Result<(), SolveError>,
     ) -> Result<Plan, SolveError> {
         job.check(folder.rules())?;
-        let look = |id| match folder.open(id)? {
+        let look = |id| match folder.find(id)? {
             Some(table) => inspect(id, &table).map(|()| Found::Intact),
+            None if folder.is_searched_in_larger(id) => Ok(Found::Searched),
             None => Ok(Found::Nothing),
         };
         let mut damaged = Vec::new();
         let steps = steps_of(folder, job, |id| match look(id) {
             Err(SolveError::Table(error @ TableError::Damaged { .. })) => {
-                damaged.push((id, error));
+                // A larger game's file is not replaced: this game gets one of its own.
+                damaged.extend(folder.lender(id).is_none().then_some((id, error)));
                 Ok(Found::Damaged)
             }
             found => found,
@@ -122,6 +126,7 @@ fn owed<E>(
         let is_owed = match found {
             Found::Intact => false,
             Found::Damaged => !id.content.is_scratch(),
+            Found::Searched => job.range == Range::All(Keep::All),
             Found::Nothing => job.leaves(rules, id),
         };
         let holds_values = [measure.kept(), measure.scratch()].contains(&id.content);

@@ -5,11 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use super::{Plan, Step};
 use crate::game::{Plies, Rules};
 use crate::kernel::KernelName;
+use crate::store::NoLock;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Event<'a> {
     /// Another solve holds the lock.
     Waiting,
+    /// The file system gives no lock, and the solve goes on without one.
+    Unguarded(&'a NoLock),
     /// The checksums of the tables that exist are being read.
     Checking,
     Planned(&'a Plan),

@@ -17,7 +17,8 @@ impl Solver<'_> {
         if is_new {
             self.room()?.admit(folder, job, &Plan::new(folder, job)?)?;
         }
-        let _lock = Lock::folder(folder, self.keep_waiting())?;
+        let lock = Lock::folder(folder, self.keep_waiting())?;
+        lock.refusal().map_or(Ok(()), |refusal| self.report(Event::Unguarded(refusal)))?;
         if !is_new {
             self.report(Event::Checking)?;
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Graph, Job, Node, Plan, SolveError, Solver, Step};
+use super::{Event, Graph, Job, Node, Plan, SolveError, Solver, Step};
 use crate::store::{Lock, TableError, hint};
 
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +36,8 @@ impl Solver<'_> {
             admit(&Plan::new(folder, job)?.only(rules, step))?;
         }
         let owns = |table| step.owns(rules, table);
-        let _lock = Lock::step(folder, &step.id(), owns, self.keep_waiting())?;
+        let lock = Lock::step(folder, &step.id(), owns, self.keep_waiting())?;
+        lock.refusal().map_or(Ok(()), |refusal| self.report(Event::Unguarded(refusal)))?;
         let plan = Plan::inspecting(folder, job, |id, table| {
             Ok(if owns(id) { table.check_blocks() } else { Ok(()) }?)
         })?;
@@ -55,7 +56,7 @@ impl Solver<'_> {
         for (&input, &writer) in &node.inputs {
             let maker = graph.nodes[writer].step.id();
             let command = hint::step_command(folder, job, &maker);
-            let found = input.with_stand_in().find_map(|table| folder.open(table).transpose());
+            let found = input.with_stand_in().find_map(|table| folder.find(table).transpose());
             let Some(table) = found else {
                 return Err(StepError::MissingInput {
                     path: folder.path_of(input),

@@ -188,7 +188,7 @@ impl<'a> Stepper<'a> {
         while step.has_bans(rules) && self.lower.next_cows() < step.stage.cows {
             let below = Stage::moving(self.lower.next_cows());
             let depths = Content::PliesToShot.of(below);
-            let depths = below.has_clock(rules).then(|| self.found(depths, folder.open(depths)));
+            let depths = below.has_clock(rules).then(|| self.found(depths, folder.find(depths)));
             // Planes of its own size, where the step's pool would give it those of the largest.
             let pools = Pools::new(below.layer(rules).bits(), Cell::Byte);
             let rows = Rows::new(self.solver.kernel, rules, below, &pools);
@@ -220,7 +220,7 @@ impl<'a> Stepper<'a> {
         let (folder, kept) = (&self.solver.folder, measure.kept().of(stage));
         self.found(
             kept,
-            kept.with_stand_in().find_map(|id| folder.open(id).transpose()).transpose(),
+            kept.with_stand_in().find_map(|id| folder.find(id).transpose()).transpose(),
         )
     }
 

@@ -3,10 +3,6 @@
 //! After an 8-byte name and a 4-byte version come the entries. Each is a path within a database
 //! folder and then that file's bytes, both with a 4-byte length before them.
 
-/// The book holds the positions after up to this many placements, or fewer for some games.
-#[cfg(feature = "solve")]
-pub(crate) const BOOK_PLIES: u8 = 8;
-
 static BOOK: &[u8] = include_bytes!("../../data/openings.book");
 const START: &[u8] = b"MORABOOK\x01\0\0\0";
 

@@ -12,6 +12,7 @@ use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe reads only values"))]
 pub(crate) enum Content {
     Outcomes,
     PliesToShot,
@@ -27,14 +28,15 @@ pub(crate) enum Content {
 }
 
 /// What one pass over the stages of a game computes.
+#[cfg(feature = "solve")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Measure {
     /// The outcomes, and `plies_to_shot`, which comes at no extra cost.
-    #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe runs no pass"))]
     Outcomes,
     End,
 }
 
+#[cfg(feature = "solve")]
 impl Measure {
     pub const fn contents(self) -> &'static [Content] {
         match self {
@@ -44,10 +46,7 @@ impl Measure {
             Measure::End => &[Content::PliesToEnd, Content::EndScratch, Content::EndCounts],
         }
     }
-}
 
-#[cfg(feature = "solve")]
-impl Measure {
     pub const fn kept(self) -> Content {
         self.contents()[0]
     }

@@ -1,6 +1,7 @@
 //! Where a rule set's tables live.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::TableId;
 #[cfg(feature = "solve")]
@@ -13,11 +14,18 @@ use crate::index::{Hands, Stage};
 use crate::notation::OPTIONS;
 
 /// The folder of one rule set, inside a database folder. It need not exist.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Folder {
     rules: Rules,
     name: String,
     path: PathBuf,
+    pub(super) larger: OnceLock<Arc<[Folder]>>,
+}
+
+impl std::fmt::Debug for Folder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Folder").field("rules", &self.rules).field("path", &self.path).finish()
+    }
 }
 
 /// Rule sets share a name exactly when their tables hold the same values.
@@ -44,7 +52,7 @@ pub(super) fn rules_named(name: &str) -> Option<Rules> {
 impl Folder {
     pub fn new(database: &Path, rules: Rules) -> Folder {
         let name = name_of(&rules);
-        Folder { rules, path: database.join(&name), name }
+        Folder { rules, path: database.join(&name), name, larger: OnceLock::new() }
     }
 
     pub fn rules(&self) -> &Rules {

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
+#[cfg(feature = "cli")]
 use super::{Folder, Measure, TableId};
 use crate::game::Rules;
 #[cfg(feature = "cli")]
@@ -87,13 +88,7 @@ pub(crate) fn step_command(folder: &Folder, job: impl Display, step: &str) -> St
     solve_command(folder.rules(), format_args!("{job} --step {step}"), Some(folder.database()))
 }
 
-/// The command that replaces the damaged file `id`.
-pub(super) fn replace_command(folder: &Folder, id: TableId) -> String {
-    let flags = range_flag(id.stage) + depth_flag(id);
-    solve_command(folder.rules(), flags, Some(folder.database()))
-}
-
-fn solve_command(rules: &Rules, flags: impl Display, db: Option<&Path>) -> String {
+pub(super) fn solve_command(rules: &Rules, flags: impl Display, db: Option<&Path>) -> String {
     with_db(&format!("morabaraba solve --rules {rules} {flags}"), db)
 }
 
@@ -102,6 +97,7 @@ fn range_flag(stage: Stage) -> String {
     if stage.is_moving() { format!("--up-to {}", stage.cows) } else { "--all".to_owned() }
 }
 
+#[cfg(feature = "cli")]
 fn depth_flag(id: TableId) -> &'static str {
     if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" }
 }

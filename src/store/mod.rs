@@ -4,11 +4,14 @@ mod book;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a probe only decodes"))]
 #[cfg_attr(not(feature = "solve"), expect(unused_imports, reason = "a probe only decodes"))]
 mod codec;
+mod cure;
 mod description;
 mod error;
 mod folder;
 mod header;
 pub(crate) mod hint;
+mod kept;
+mod larger;
 #[cfg(feature = "solve")]
 mod listing;
 #[cfg(feature = "solve")]
@@ -22,22 +25,23 @@ mod unsolvable;
 #[cfg(feature = "solve")]
 mod writer;
 
-#[cfg(feature = "solve")]
-pub(crate) use book::BOOK_PLIES;
 pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeLookup, ScoreBlock};
 #[cfg(feature = "solve")]
 pub(crate) use codec::{BLOCK_WORDS, Encoded, OutcomeBlock, Score, Tier};
-pub(crate) use description::{Content, Description, Measure, TableId};
+pub(crate) use description::{Content, Description, TableId};
 #[cfg(feature = "solve")]
-pub(crate) use description::{Count, Digest};
+pub(crate) use description::{Count, Digest, Measure};
 pub use error::TableError;
 pub(crate) use folder::Folder;
+pub(crate) use kept::SEARCH_PLIES;
+#[cfg(feature = "solve")]
+pub(crate) use kept::{is_in_opening, is_searched};
 #[cfg(feature = "cli")]
 pub(crate) use listing::OwnFile;
 #[cfg(feature = "solve")]
 pub(crate) use listing::{Role, remove_file};
 #[cfg(feature = "solve")]
-pub(crate) use lock::Lock;
+pub(crate) use lock::{Lock, NoLock};
 #[cfg(feature = "cli")]
 pub(crate) use missing::{FIRST_SOLVE_COWS, Missing};
 pub(crate) use table::Table;

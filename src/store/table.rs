@@ -1,17 +1,22 @@
 //! Opening a table file, checking it, and reading its blocks.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[cfg(feature = "solve")]
 use super::OutcomeBlock;
+use super::codec::plane_of_movers;
+use super::cure::{self, Remains};
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
 use super::read_at::{MappedFile, ReadAt};
 use super::{
     DepthBlock, Description, Folder, OutcomeLookup, ScoreBlock, TableError, TableId, TableInfo,
     book, hint, unsolvable,
 };
+#[cfg(feature = "solve")]
+use crate::game::Rules;
 use crate::index::{Layer, Stage};
 
 /// A table whose header, block index and description have been checked.
@@ -25,6 +30,8 @@ pub(crate) struct Table {
     description: Description,
     layer: &'static Layer,
     serial: u64,
+    /// Where it is read for a game with fewer cows: the mover's cows in that game's materials.
+    narrowed: Option<RangeInclusive<u8>>,
 }
 
 /// A file's bytes, and what an error needs to say about the file.
@@ -42,14 +49,18 @@ impl TableFile {
     }
 
     fn damaged(&self, reason: impl Into<String>) -> TableError {
+        self.fault(reason.into(), Remains::InPlace)
+    }
+
+    fn fault(&self, reason: String, remains: Remains) -> TableError {
         TableError::Damaged {
             path: self.path.clone(),
             table: TableInfo::new(self.folder.rules(), self.id),
-            reason: reason.into(),
+            reason,
             cure: if self.is_in_book {
                 hint::REINSTALL_COMMAND.to_owned()
             } else {
-                hint::replace_command(&self.folder, self.id)
+                cure::command(&self.folder, self.id, remains)
             },
         }
     }
@@ -86,7 +97,7 @@ impl Folder {
         Table::check(self, id, file).map(Some)
     }
 
-    fn can_hold(&self, stage: Stage) -> bool {
+    pub(super) fn can_hold(&self, stage: Stage) -> bool {
         unsolvable(self.rules(), stage.hands()).is_none() && !stage.movers(self.rules()).is_empty()
     }
 }
@@ -143,6 +154,7 @@ impl Table {
             description,
             layer: id.stage.layer(folder.rules()),
             serial: OPENED.fetch_add(1, Relaxed),
+            narrowed: None,
         })
     }
 
@@ -177,24 +189,36 @@ impl Table {
 
     #[cfg(feature = "solve")]
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        OutcomeBlock::decode(&self.checked_block(number)?, self.layer())
-            .ok_or_else(|| self.undecodable(number))
+        self.block(number, OutcomeBlock::decode, OutcomeBlock::retain)
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        DepthBlock::decode(&self.checked_block(number)?, self.layer())
-            .ok_or_else(|| self.undecodable(number))
+        self.block(number, DepthBlock::decode, DepthBlock::retain)
     }
 
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
-        ScoreBlock::decode(&self.checked_block(number)?, self.layer())
-            .ok_or_else(|| self.undecodable(number))
+        self.block(number, ScoreBlock::decode, ScoreBlock::retain)
+    }
+
+    fn block<B>(
+        &self,
+        number: usize,
+        decode: fn(&[u8], &Layer) -> Option<B>,
+        retain: fn(&mut B, &[u64]),
+    ) -> Result<B, TableError> {
+        let block = decode(&self.checked_block(number)?, self.layer);
+        let mut block = block.ok_or_else(|| self.undecodable(number))?;
+        if let Some(movers) = &self.narrowed {
+            retain(&mut block, &plane_of_movers(self.layer, number, movers));
+        }
+        Ok(block)
     }
 
     /// An error that blames this file, for a fault that its checksums did not show. A solve looks
     /// only at those, and would leave the file alone.
     pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError {
-        self.file.damaged(format!("{reason}, although its checksums hold. Delete it first"))
+        let reason = format!("{reason}, although its checksums hold. Delete it first");
+        self.file.fault(reason, Remains::Deleted)
     }
 
     fn undecodable(&self, number: usize) -> TableError {
@@ -226,6 +250,16 @@ impl Table {
 
 #[cfg(feature = "solve")]
 impl Table {
+    /// This table with only the materials of `rules`, which may deal fewer cows than its own. Its
+    /// blocks and counts are then those of that game's table. The digest stays the file's.
+    pub fn narrowed_to(mut self, rules: &Rules) -> Table {
+        let stage = self.file.id.stage;
+        let movers = stage.movers(rules);
+        self.description.counts.retain(|count| movers.contains(&count.mover));
+        self.narrowed = (movers != stage.movers(self.file.folder.rules())).then_some(movers);
+        self
+    }
+
     pub fn description(&self) -> &Description {
         &self.description
     }

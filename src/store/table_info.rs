@@ -7,7 +7,8 @@ use crate::game::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TableInfo {
-    /// The rules that the table was needed for.
+    /// The rules that the table was needed for, or those of the game with more cows whose file
+    /// stood in for it and is at fault.
     pub rules: Rules,
     /// The cows in hand: of the player to move, then of the opponent.
     pub hands: [u8; 2],

@@ -16,7 +16,7 @@ pub(crate) fn histograms(folder: &Folder, until: Until) -> Result<Vec<Histogram>
     let mut histograms = Vec::new();
     for stage in folder.stages() {
         let content = counts_of(folder, until.content(), stage.hands());
-        let Some(table) = folder.open(content.of(stage))? else { continue };
+        let Some(table) = folder.find(content.of(stage))? else { continue };
         let counts = table.description().counts.iter();
         for count in counts.filter(|count| stage.deals(folder.rules(), count.material())) {
             let sides = [&count.wins_by_depth, &count.losses_by_depth];

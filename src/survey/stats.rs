@@ -39,8 +39,8 @@ pub(crate) fn tallies(folder: &Folder) -> Result<Vec<Tally>, TableError> {
     for stage in folder.stages() {
         let [counted, to_end] =
             [Content::Outcomes, Content::PliesToEnd].map(|it| counts_of(folder, it, stage.hands()));
-        let Some(outcomes) = folder.open(counted.of(stage))? else { continue };
-        let depths = [folder.open(Content::PliesToShot.of(stage))?, folder.open(to_end.of(stage))?];
+        let Some(outcomes) = folder.find(counted.of(stage))? else { continue };
+        let depths = [folder.find(Content::PliesToShot.of(stage))?, folder.find(to_end.of(stage))?];
         for (at, count) in outcomes.description().counts.iter().enumerate() {
             if stage.deals(folder.rules(), count.material()) {
                 let depths =

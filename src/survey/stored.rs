@@ -52,15 +52,16 @@ pub(crate) fn counts_of(folder: &Folder, content: Content, hands: Hands) -> Cont
         Content::PliesToEnd if !hands.are_empty() => Content::EndCounts,
         _ => return content,
     };
-    let has = |it: Content| {
-        hands.stages(folder.rules()).any(|stage| folder.path_of(it.of(stage)).exists())
-    };
+    let has = |it: Content| hands.stages(folder.rules()).any(|stage| folder.has(it.of(stage)));
     if !has(counts) && has(content) { content } else { counts }
 }
 
-/// The folder's table, or else the opening book's.
+/// The folder's table, or else that of a larger game or of the opening book.
 pub(crate) fn stored(folder: &Folder, id: TableId) -> Result<Option<Table>, TableError> {
-    folder.open(id)?.map_or_else(|| folder.open_in_book(id), |table| Ok(Some(table)))
+    let found = (folder.find(id).transpose())
+        .or_else(|| folder.open_in_book(id).transpose())
+        .or_else(|| folder.open_in_larger_book(id).transpose());
+    Ok(found.transpose()?.map(|table| table.narrowed_to(folder.rules())))
 }
 
 /// Opens a table that the caller has already found. It is an error if the file has since gone.
@@ -89,7 +90,7 @@ pub(crate) fn why_not_stored(
     // A ply that was solved and dropped leaves its counts behind. `plies_to_shot` has none.
     let was_dropped = id.may_be_dropped()
         && id.content != Content::PliesToShot
-        && folder.open(counts_of(folder, id.content, hands).of(id.stage))?.is_some();
+        && folder.find(counts_of(folder, id.content, hands).of(id.stage))?.is_some();
     if !was_dropped {
         return Ok(hint::table_missing(&command));
     }

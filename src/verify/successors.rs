@@ -60,7 +60,7 @@ pub(crate) fn ends_the_opening(folder: &Folder, stage: Stage) -> Result<bool, Ta
         return Ok(false);
     }
     for next in hands.stages(folder.rules()) {
-        let has = |content: Content| folder.open(content.of(next)).map(|table| table.is_some());
+        let has = |content: Content| folder.find(content.of(next)).map(|table| table.is_some());
         if has(Content::Outcomes)? || !has(Content::Counts)? {
             return Ok(false);
         }

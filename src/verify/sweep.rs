@@ -90,7 +90,8 @@ fn check_run(tables: &Tablebase, stage: Stage, numbers: Range<u64>) -> Result<Ch
             None => checked.unchecked += 1,
             Some((stored, implied)) if stored == implied => checked.passed += 1,
             Some((stored, implied)) => {
-                let path = tables.folder().path_of(at_fault(stored, implied).of(stage));
+                let id = at_fault(stored, implied).of(stage);
+                let path = tables.folder().holder(id).path_of(id);
                 return Err(Fault::Wrong { path, position, stored, implied });
             }
         }
@@ -109,7 +110,8 @@ fn check_score(tables: &Tablebase, stage: Stage, position: &Position) -> Result<
     };
     match implied {
         Some(implied) if (implied.outcome, implied.plies_to_end) != (outcome, plies_to_end) => {
-            let path = tables.folder().path_of(Content::PliesToEnd.of(stage));
+            let id = Content::PliesToEnd.of(stage);
+            let path = tables.folder().holder(id).path_of(id);
             let stored = Value { plies_to_end, ..outcome.into() };
             Err(Fault::Wrong { path, position: *position, stored, implied })
         }

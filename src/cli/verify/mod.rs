@@ -94,7 +94,7 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
         Content::EndCounts,
     ];
     let ids = stages.iter().flat_map(|&stage| contents.map(|content| content.of(stage)));
-    let ids: Vec<_> = ids.filter(|&id| !matches!(folder.open(id), Ok(None))).collect();
+    let ids: Vec<_> = ids.filter(|&id| !matches!(folder.find(id), Ok(None))).collect();
     if !ids.is_empty() {
         let heading = aligned(&FILE_COLUMNS, ["table", "digest"]);
         writeln!(out, "{}\n\n{heading}", rules_line(folder.rules()))?;
@@ -102,9 +102,10 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
     let meter = Meter::new("blocks", ids.iter().map(|&id| folder.blocks(id) as u64).sum());
     let mut faults = 0;
     for &id in &ids {
-        match check_file(folder, id, &|blocks| meter.advance(blocks)) {
+        match check_file(folder.holder(id), id, &|blocks| meter.advance(blocks)) {
             Ok(Some(digest)) => {
-                let cells = [id.to_string(), digest.to_string()];
+                let lender = folder.lender(id).map(|lender| format!("   of {}", lender.name()));
+                let cells = [id.to_string(), format!("{digest}{}", lender.unwrap_or_default())];
                 meter.write_line(out, &aligned(&FILE_COLUMNS, cells))?;
             }
             Ok(None) => {}

@@ -10,8 +10,7 @@ use super::bulk::Bulk;
 use super::reads::Place;
 use crate::game::{Outcome, Position};
 use crate::probe::blocks::Block;
-use crate::probe::tablebase::SEARCH_PLIES;
-use crate::store::{BLOCK_BITS, Content, OutcomeLookup};
+use crate::store::{BLOCK_BITS, Content, OutcomeLookup, SEARCH_PLIES};
 
 /// The plies of each wave, with shots first. Most wins are found by the first few.
 const WAVES: &[Range<usize>] = &[0..1, 1..4, 4..usize::MAX];

@@ -2,7 +2,7 @@
 
 use super::{BLOCK_WORDS, regroup, zstd_frame};
 use crate::game::{Outcome, Plies};
-use crate::index::Layer;
+use crate::index::{Layer, members};
 
 /// Stands for a code that does not fit a byte. Those follow the bytes, in order.
 const ESCAPE: u8 = u8::MAX;
@@ -78,6 +78,16 @@ impl DepthBlock {
 
     pub fn bytes_in_memory(&self) -> usize {
         size_of_val(&*self.planes) + size_of_val(&*self.codes) + size_of_val(&*self.ranks)
+    }
+
+    /// Clears every position that is not in the plane `kept`.
+    pub fn retain(&mut self, kept: &[u64]) {
+        let listed = self.planes[BLOCK_WORDS..].iter().zip(kept);
+        let mut is_kept = listed
+            .flat_map(|(&listed, &kept)| members(listed).map(move |bit| kept >> bit & 1 == 1));
+        self.codes.retain(|_| is_kept.next() == Some(true));
+        self.planes.iter_mut().zip(kept.iter().cycle()).for_each(|(word, kept)| *word &= kept);
+        self.ranks = ranks(&self.planes[BLOCK_WORDS..]);
     }
 
     pub fn hash(&self) -> u128 {

@@ -1,6 +1,7 @@
 //! The three kinds of block, and how each is compressed. docs/format.md has the layout.
 
 mod depth_block;
+mod materials;
 mod outcome_block;
 mod outcome_lookup;
 mod regroup;
@@ -9,6 +10,7 @@ mod score_block;
 mod zstd_frame;
 
 pub(crate) use depth_block::{DepthBlock, Tier};
+pub(crate) use materials::plane_of_movers;
 pub(crate) use outcome_block::OutcomeBlock;
 pub(crate) use outcome_lookup::OutcomeLookup;
 pub(crate) use score::Score;

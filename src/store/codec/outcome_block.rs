@@ -30,6 +30,11 @@ impl OutcomeBlock {
             [1 + usize::from(is_set(won)) - usize::from(is_set(lost))]
     }
 
+    /// Clears every position that is not in the plane `kept`.
+    pub fn retain(&mut self, kept: &[u64]) {
+        self.0.iter_mut().zip(kept.iter().cycle()).for_each(|(word, kept)| *word &= kept);
+    }
+
     pub fn hash(&self) -> u128 {
         xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&self.0))
     }

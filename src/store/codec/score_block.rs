@@ -6,7 +6,7 @@
 
 use super::{BLOCK_BITS, BLOCK_WORDS, Score, regroup, zstd_frame};
 use crate::game::{Outcome, Plies};
-use crate::index::Layer;
+use crate::index::{Layer, members};
 
 /// A [`Score`] for each position. It is wide only if some score needs that.
 #[derive(Clone, PartialEq, Eq)]
@@ -45,6 +45,19 @@ impl ScoreBlock {
         match self {
             ScoreBlock::Narrow(scores) => scores[bit].value(),
             ScoreBlock::Wide(scores) => scores[bit].value(),
+        }
+    }
+
+    /// Clears every position that is not in the plane `kept`.
+    pub fn retain(&mut self, kept: &[u64]) {
+        fn clear<S: Score>(scores: &mut [S], kept: &[u64]) {
+            for (scores, &kept) in scores.chunks_mut(64).zip(kept) {
+                members(!kept).for_each(|bit| scores[bit] = S::DRAW);
+            }
+        }
+        match self {
+            ScoreBlock::Narrow(scores) => clear(scores, kept),
+            ScoreBlock::Wide(scores) => clear(scores, kept),
         }
     }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::game::Point;
 use crate::play::Level;
 use crate::probe::Tablebase;
+use crate::store::Folder;
 use crate::web::call::{Call, Reply};
 use crate::web::{Refusal, Site};
 
@@ -24,10 +25,12 @@ fn rule_set(tables: &Tablebase) -> Value {
         let (x, y) = point.coordinates();
         json!({ "name": point.name(), "x": x, "y": y })
     };
+    let has_files =
+        |folder: &Folder| fs::read_dir(folder.path()).is_ok_and(|mut it| it.next().is_some());
     let line = |line: &Vec<Point>| line.iter().map(|&it| it.coordinates()).collect::<Vec<_>>();
     json!({
         "name": rules.to_string(),
-        "has_tables": fs::read_dir(tables.folder().path()).is_ok_and(|mut it| it.next().is_some()),
+        "has_tables": has_files(tables.folder()) || tables.folder().larger().iter().any(has_files),
         "shot_clock": rules.options().shot_clock,
         "points": board.points().iter().map(point).collect::<Vec<_>>(),
         "lines": board.lines().iter().map(line).collect::<Vec<_>>(),

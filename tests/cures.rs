@@ -1,0 +1,48 @@
+//! The command that an error offers repairs the folder, and changes nothing else in it.
+
+use std::fs;
+
+use crate::support::binary;
+use crate::support::scratch::Scratch;
+use crate::support::solved::{self, Solved};
+
+/// Empties each file in turn, and runs the cure that `info` offers. That command knows the folder
+/// only by its name, and not by the hands that were solved.
+fn assert_cured(sound: &Solved, names: &[&str]) {
+    let tables = Scratch::copy_of(sound);
+    for name in names {
+        assert!(tables.file(name).exists(), "{name}");
+        fs::write(tables.file(name), "").unwrap();
+        let run = binary::run(["info", "--db", tables.db.to_str().unwrap()]);
+        run.assert_fails(1, name);
+        let cure = run.stderr.split('`').nth(1).unwrap();
+        let (flags, _) = cure.strip_prefix("morabaraba ").unwrap().split_once(" --db ").unwrap();
+        binary::run(flags.split(' ').chain(["--db", tables.db.to_str().unwrap()])).success();
+        tables.assert_same_files(sound);
+    }
+}
+
+#[test]
+fn a_cure_solves_the_handicap_that_was_solved() {
+    let only_in_the_handicap = "hands-03-01_cows-03.outcomes";
+    let with_equal_hands_too = "hands-01-00_cows-05.counts";
+    let sound = solved::whole_game("nine-men --cows 3,4");
+    assert_cured(&sound, &[only_in_the_handicap, with_equal_hands_too]);
+}
+
+#[test]
+fn a_cure_adds_no_depth() {
+    let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
+    fs::remove_file(tables.file("hands-00-00_cows-06.to-shot")).unwrap();
+    assert_cured(&tables, &["hands-00-00_cows-06.outcomes", "hands-02-01_cows-03.outcomes"]);
+}
+
+#[test]
+fn a_cure_makes_each_kind_of_depth() {
+    let names = [
+        "hands-00-00_cows-06.to-shot",
+        "hands-01-01_cows-04.to-end",
+        "hands-02-02_cows-02.to-end-counts",
+    ];
+    assert_cured(&solved::whole_game_to_end("nine-men --cows 3"), &names);
+}

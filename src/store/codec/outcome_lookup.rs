@@ -12,6 +12,8 @@ use crate::index::Layer;
 const BLOCK_SHIFT: u8 = BLOCK_BITS.ilog2() as u8;
 const PLANE_BYTES: usize = BLOCK_BITS / 8;
 const COLUMN_BYTES: usize = BLOCK_WORDS / 8;
+/// Zstandard copies a run much more slowly if it ends this near the end of the buffer.
+const SPARE_BYTES: usize = 32;
 
 /// Where regrouping takes each part of a plane, for one length of row.
 struct Places {
@@ -63,9 +65,9 @@ impl OutcomeLookup {
     pub const BYTES: usize = 2 * PLANE_BYTES;
 
     pub fn decode(bytes: &[u8], layer: &Layer) -> Option<OutcomeLookup> {
-        let mut content: Box<[u8]> = vec![0; OutcomeLookup::BYTES].into();
+        let mut content: Box<[u8]> = vec![0; OutcomeLookup::BYTES + SPARE_BYTES].into();
         let (length, rest) = zstd_frame::decompress(bytes, &mut content)?;
-        let is_whole = length == content.len() && rest.is_empty();
+        let is_whole = length == OutcomeLookup::BYTES && rest.is_empty();
         is_whole.then(|| OutcomeLookup { content, places: Places::of(layer) })
     }
 

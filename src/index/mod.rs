@@ -13,11 +13,7 @@ mod slots;
 mod stage;
 
 #[cfg(feature = "solve")]
-pub(crate) use self::{
-    layer::{Located, ROW_SHIFT_FLOOR},
-    slots::deposit,
-    stage::Next,
-};
+pub(crate) use self::{layer::ROW_SHIFT_FLOOR, slots::deposit};
 pub(crate) use cell::Cell;
 pub(crate) use hands::Hands;
 pub(crate) use layer::Layer;

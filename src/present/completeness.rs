@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::counted;
 use super::holdings::{largest_range, rising_ranges};
-use crate::solve::{Depth, Job, Keep, Range};
+use crate::plan::{Depth, Job, Keep, Range};
 use crate::store::{Content, Folder, Measure, TableId};
 
 /// The runs of missing files that are named. A copy of scattered files can have hundreds.

@@ -70,3 +70,24 @@ fn has_stage(game: &Rules, stage: Stage) -> bool {
         && Hands::all(game).contains(&stage.hands())
         && stage.cows + stage.hands().total() <= Hands::at_start(game).total()
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_deleted_file_needs_a_solve_that_keeps_its_ply() {
+        let folder = Folder::new("no-tables".as_ref(), Rules::default());
+        for (name, if_deleted) in [
+            ("hands-08-08_cows-08.outcomes", "--all --keep opening --depth none"),
+            ("hands-03-03_cows-17.outcomes", "--all --depth none"),
+            ("hands-02-02_cows-17.outcomes", "--all --keep all --depth none"),
+            ("hands-02-02_cows-17.counts", "--all --keep opening --depth none"),
+        ] {
+            let cure = |remains| command(&folder, TableId::named(name).unwrap(), remains);
+            let solve = |flags| format!("morabaraba solve --rules sotho {flags} --db no-tables");
+            assert_eq!(cure(Remains::Deleted), solve(if_deleted));
+            assert_eq!(cure(Remains::InPlace), solve("--all --keep opening --depth none"));
+        }
+    }
+}

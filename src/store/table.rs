@@ -189,25 +189,33 @@ impl Table {
 
     #[cfg(feature = "solve")]
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        self.block(number, OutcomeBlock::decode, OutcomeBlock::retain)
+        self.decode_outcomes(number, &self.checked_block(number)?)
+    }
+
+    /// Decodes the `bytes` that [`Table::checked_block`] has given.
+    #[cfg(feature = "solve")]
+    pub fn decode_outcomes(&self, number: usize, bytes: &[u8]) -> Result<OutcomeBlock, TableError> {
+        self.narrow(number, OutcomeBlock::decode(bytes, self.layer), OutcomeBlock::retain)
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        self.block(number, DepthBlock::decode, DepthBlock::retain)
+        let block = DepthBlock::decode(&self.checked_block(number)?, self.layer);
+        self.narrow(number, block, DepthBlock::retain)
     }
 
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
-        self.block(number, ScoreBlock::decode, ScoreBlock::retain)
+        let block = ScoreBlock::decode(&self.checked_block(number)?, self.layer);
+        self.narrow(number, block, ScoreBlock::retain)
     }
 
-    fn block<B>(
+    /// A block that has been `decoded`, less the materials that a smaller game lacks.
+    fn narrow<B>(
         &self,
         number: usize,
-        decode: fn(&[u8], &Layer) -> Option<B>,
+        decoded: Option<B>,
         retain: fn(&mut B, &[u64]),
     ) -> Result<B, TableError> {
-        let block = decode(&self.checked_block(number)?, self.layer);
-        let mut block = block.ok_or_else(|| self.undecodable(number))?;
+        let mut block = decoded.ok_or_else(|| self.undecodable(number))?;
         if let Some(movers) = &self.narrowed {
             retain(&mut block, &plane_of_movers(self.layer, number, movers));
         }
@@ -221,11 +229,12 @@ impl Table {
         self.file.fault(reason, Remains::Deleted)
     }
 
-    fn undecodable(&self, number: usize) -> TableError {
+    pub fn undecodable(&self, number: usize) -> TableError {
         self.damaged(format!("block {number} does not decode"))
     }
 
-    fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
+    /// A block's bytes, which have passed their checksum.
+    pub fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
         let damaged = || self.file.damaged(format!("block {number} fails its checksum"));
         if number >= self.blocks {
             return Err(damaged());

@@ -187,7 +187,7 @@ impl Table {
             .ok_or_else(|| self.undecodable(number))
     }
 
-    #[cfg(feature = "solve")]
+    #[cfg(feature = "cli")]
     pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
         self.decode_outcomes(number, &self.checked_block(number)?)
     }

@@ -2,10 +2,12 @@
 
 mod analyse;
 mod batch;
+mod batch_probe;
 mod choosing;
 mod command_line;
 mod compare;
 mod compatibility;
+mod cures;
 mod damage;
 mod digests;
 mod early_moves;
@@ -14,6 +16,7 @@ mod expected_values;
 mod find;
 mod handicaps;
 mod interruptions;
+mod larger_games;
 mod layout;
 mod legality;
 mod library;

@@ -92,6 +92,7 @@ impl<'a> SolveProgress<'a> {
                     self.folder.path().display()
                 ));
             }
+            Event::Unguarded(refusal) => self.say(&format!("warning: {refusal}")),
             Event::Checking => self.say("Checking the tables that are already there."),
             Event::Planned(plan, allowance) => self.planned(plan, allowance),
             Event::Started(step) => {

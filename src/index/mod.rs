@@ -13,14 +13,11 @@ mod slots;
 mod stage;
 
 #[cfg(feature = "solve")]
-pub(crate) use self::{
-    layer::ROW_SHIFT_FLOOR,
-    slots::{deposit, members},
-};
+pub(crate) use self::{layer::ROW_SHIFT_FLOOR, slots::deposit};
 pub(crate) use cell::Cell;
 pub(crate) use hands::Hands;
 pub(crate) use layer::Layer;
-pub(crate) use slots::{SlotMap, Slots, SymmetryId, extract};
+pub(crate) use slots::{SlotMap, Slots, SymmetryId, extract, members};
 pub(crate) use stage::{Material, Stage};
 
 #[cfg(all(test, feature = "cli"))]

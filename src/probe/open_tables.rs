@@ -1,4 +1,5 @@
-//! The tables of one rule set, opened when first needed. The book stands in for a missing file.
+//! The tables of one rule set, opened when first needed. The book or a larger game stands in for
+//! a missing file.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -63,16 +64,19 @@ impl OpenTables {
         }
     }
 
-    /// Reads from `table`, or from the file that has since replaced it. That one may be the
-    /// cure of a fault, or be shorter than the memory map, which would end the process.
-    pub fn read<T>(
-        &self,
-        table: &Table,
-        id: TableId,
-        read: impl FnOnce(&Table) -> Result<T, TableError>,
-    ) -> Result<T, TableError> {
-        let fresh = if table.is_stale() { self.folder.open(id)? } else { None };
-        read(fresh.as_ref().unwrap_or(table))
+    #[cfg(feature = "cli")]
+    pub fn opened(&self) -> impl Iterator<Item = &Table> {
+        let entries = self.entries.iter().filter_map(OnceLock::get).flatten();
+        entries.filter_map(|entry| entry.table.get().map(Box::as_ref))
+    }
+
+    /// A probe reads only its own game's positions, so a larger game's table needs no narrowing.
+    fn first_source(&self, id: TableId) -> Option<Result<Table, TableError>> {
+        let own = self.has_files.then_some(&self.folder);
+        own.and_then(|own| own.open(id).transpose())
+            .or_else(|| self.folder.open_in_book(id).transpose())
+            .or_else(|| own?.lender(id)?.open(id).transpose())
+            .or_else(|| self.folder.open_in_larger_book(id).transpose())
     }
 
     #[cold]
@@ -81,9 +85,7 @@ impl OpenTables {
         if now < entry.missing_until.load(Relaxed) {
             return Ok(None);
         }
-        let in_book = || self.folder.open_in_book(id).transpose();
-        let on_disk = self.has_files.then(|| self.folder.open(id).transpose()).flatten();
-        let Some(table) = on_disk.or_else(in_book).transpose()? else {
+        let Some(table) = self.first_source(id).transpose()? else {
             entry.missing_until.store(now + RETRY_MILLIS, Relaxed);
             return Ok(None);
         };

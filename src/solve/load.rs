@@ -7,9 +7,7 @@ use super::scratch::{self, ScratchCodec, Workspace};
 use crate::index::{Cell, Stage};
 use crate::kernel::Plane;
 use crate::retro::{Inputs, Set, SolveError};
-use crate::store::{
-    BLOCK_BITS, BLOCK_WORDS, Folder, Measure, OutcomeBlock, Score, Table, TableError, TableId,
-};
+use crate::store::{BLOCK_BITS, BLOCK_WORDS, Folder, Measure, Score, Table, TableError, TableId};
 use crate::sweep::{Resources, Rows, parallel, update};
 
 /// The planes of a stage that are still in memory after a step.
@@ -55,7 +53,7 @@ impl Inputs for Loader<'_> {
 
 /// Opens an input, kept or scratch. The plan counted on it, but it may have been removed since.
 pub(super) fn open(folder: &Folder, id: TableId) -> Result<Table, TableError> {
-    let found = id.with_stand_in().find_map(|id| folder.open(id).transpose());
+    let found = id.with_stand_in().find_map(|id| folder.find(id).transpose());
     found.unwrap_or_else(|| {
         Err(TableError::io("read", &folder.path_of(id))(ErrorKind::NotFound.into()))
     })
@@ -87,9 +85,8 @@ fn load_outcomes(table: &Table, rows: &Rows, sets: &[Set]) -> Result<Vec<Plane>,
                 } else {
                     let block = rows.kernel.enter(
                         #[inline(always)]
-                        |_| OutcomeBlock::decode(&bytes, rows.layer),
-                    );
-                    let block = block.ok_or_else(|| table.undecodable(number))?;
+                        |_| table.decode_outcomes(number, &bytes),
+                    )?;
                     update(not_won, [block.planes().0], |_, [won]| !won);
                     update(lost, [block.planes().1], |_, [lost]| lost);
                 }

@@ -4,12 +4,15 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::game::{Plies, Rules};
 use crate::plan::{Allowance, Plan, Step};
+use crate::store::NoLock;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows the details"))]
 pub(crate) enum Event<'a> {
     /// Another solve holds the lock.
     Waiting,
+    /// The file system gives no lock, and the solve goes on without one.
+    Unguarded(&'a NoLock),
     /// The checksums of the tables that exist are being read.
     Checking,
     Planned(&'a Plan, Allowance),

@@ -9,6 +9,8 @@ use std::time::SystemTime;
 
 use memmap2::Mmap;
 
+use super::error::NotPlain;
+
 /// A file that can be read at any offset.
 ///
 /// The bounds pass on to `Tablebase`, which callers share between threads.
@@ -19,7 +21,7 @@ pub(super) trait ReadAt: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Exactly `length` bytes from `offset` on. Bytes that are in memory already are not copied.
     fn read_at(&self, offset: u64, length: u64) -> io::Result<Cow<'_, [u8]>>;
 
-    /// Whether the file has been overwritten or replaced since it was opened.
+    /// Whether the file has been overwritten, replaced or removed since it was opened.
     fn is_stale(&self) -> bool {
         false
     }
@@ -55,6 +57,10 @@ impl MappedFile {
     /// Gives `None` if there is no such file.
     #[allow(unsafe_code)]
     pub fn open(path: &Path) -> io::Result<Option<MappedFile>> {
+        // Opening a named pipe would wait for a writer, for ever.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other(NotPlain));
+        }
         let file = match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             file => file?,
@@ -77,7 +83,7 @@ impl ReadAt for MappedFile {
     }
 
     fn is_stale(&self) -> bool {
-        self.path.metadata().is_ok_and(|now| SizeAndTime::from(now) != self.when_opened)
+        !self.path.metadata().is_ok_and(|now| SizeAndTime::from(now) == self.when_opened)
     }
 }
 

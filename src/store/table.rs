@@ -1,14 +1,22 @@
 //! Opening a table file, checking it, and reading its blocks.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+#[cfg(feature = "solve")]
+use super::OutcomeBlock;
+use super::codec::plane_of_movers;
+use super::cure::{self, Remains};
 use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
 use super::read_at::{MappedFile, ReadAt};
 use super::{
-    DepthBlock, Description, Folder, OutcomeBlock, ScoreBlock, TableError, TableId, TableInfo,
+    DepthBlock, Description, Folder, OutcomeLookup, ScoreBlock, TableError, TableId, TableInfo,
     book, hint, unsolvable,
 };
+#[cfg(feature = "solve")]
+use crate::game::Rules;
 use crate::index::{Layer, Stage};
 
 /// A table whose header, block index and description have been checked.
@@ -21,6 +29,9 @@ pub(crate) struct Table {
     #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "a probe only checks it"))]
     description: Description,
     layer: &'static Layer,
+    serial: u64,
+    /// Where it is read for a game with fewer cows: the mover's cows in that game's materials.
+    narrowed: Option<RangeInclusive<u8>>,
 }
 
 /// A file's bytes, and what an error needs to say about the file.
@@ -28,8 +39,8 @@ struct TableFile {
     bytes: Box<dyn ReadAt>,
     is_in_book: bool,
     path: PathBuf,
-    table: TableInfo,
-    cure: String,
+    folder: Folder,
+    id: TableId,
 }
 
 impl TableFile {
@@ -38,11 +49,19 @@ impl TableFile {
     }
 
     fn damaged(&self, reason: impl Into<String>) -> TableError {
+        self.fault(reason.into(), Remains::InPlace)
+    }
+
+    fn fault(&self, reason: String, remains: Remains) -> TableError {
         TableError::Damaged {
             path: self.path.clone(),
-            table: self.table,
-            reason: reason.into(),
-            cure: self.cure.clone(),
+            table: TableInfo::new(self.folder.rules(), self.id),
+            reason,
+            cure: if self.is_in_book {
+                hint::REINSTALL_COMMAND.to_owned()
+            } else {
+                cure::command(&self.folder, self.id, remains)
+            },
         }
     }
 }
@@ -57,13 +76,8 @@ impl Folder {
         let Some(bytes) = MappedFile::open(&path).map_err(TableError::io("read", &path))? else {
             return Ok(None);
         };
-        let file = TableFile {
-            bytes: Box::new(bytes),
-            is_in_book: false,
-            path,
-            table: TableInfo::new(self.rules(), id),
-            cure: hint::replace_command(self, id),
-        };
+        let file =
+            TableFile { bytes: Box::new(bytes), is_in_book: false, path, folder: self.clone(), id };
         Table::check(self, id, file).map(Some)
     }
 
@@ -77,19 +91,20 @@ impl Folder {
             bytes: Box::new(bytes),
             is_in_book: true,
             path: format!("the opening book's {id}").into(),
-            table: TableInfo::new(self.rules(), id),
-            cure: hint::REINSTALL_COMMAND.to_owned(),
+            folder: self.clone(),
+            id,
         };
         Table::check(self, id, file).map(Some)
     }
 
-    fn can_hold(&self, stage: Stage) -> bool {
+    pub(super) fn can_hold(&self, stage: Stage) -> bool {
         unsolvable(self.rules(), stage.hands()).is_none() && !stage.movers(self.rules()).is_empty()
     }
 }
 
 impl Table {
     fn check(folder: &Folder, id: TableId, file: TableFile) -> Result<Table, TableError> {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
         let size = file.bytes.size();
         let header_bytes = file.read_at(0, size.min(HEADER_BYTES as u64))?;
         let header = match Header::read(&header_bytes) {
@@ -106,8 +121,8 @@ impl Table {
             return Err(file.damaged("its header, block index and description fail their checksum"));
         }
         if header.version > VERSION {
-            let TableFile { path, table, .. } = file;
-            return Err(TableError::Newer { path, table, version: header.version });
+            let table = TableInfo::new(folder.rules(), id);
+            return Err(TableError::Newer { path: file.path, table, version: header.version });
         }
 
         let index_bytes = (header.blocks as usize).saturating_mul(ENTRY_BYTES);
@@ -138,6 +153,8 @@ impl Table {
             blocks: header.blocks as usize,
             description,
             layer: id.stage.layer(folder.rules()),
+            serial: OPENED.fetch_add(1, Relaxed),
+            narrowed: None,
         })
     }
 
@@ -145,7 +162,18 @@ impl Table {
         self.file.is_in_book
     }
 
-    /// Whether its file has been overwritten or replaced since it was opened.
+    /// A number that no other open table has, not even one of the same file.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// The file that has taken this one's place since it was opened, if any has. It may be the cure
+    /// of a fault, or be shorter than the memory map, so that reading on would end the process.
+    pub fn replacement(&self) -> Result<Option<Table>, TableError> {
+        if self.is_stale() { self.file.folder.open(self.file.id) } else { Ok(None) }
+    }
+
+    /// Whether its file has been overwritten, replaced or removed since it was opened.
     pub fn is_stale(&self) -> bool {
         self.file.bytes.is_stale()
     }
@@ -154,25 +182,52 @@ impl Table {
         self.layer
     }
 
-    pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
-        OutcomeBlock::decode(&self.checked_block(number)?, self.layer())
+    pub fn outcome_lookup(&self, number: usize) -> Result<OutcomeLookup, TableError> {
+        OutcomeLookup::decode(&self.checked_block(number)?, self.layer())
             .ok_or_else(|| self.undecodable(number))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn outcome_block(&self, number: usize) -> Result<OutcomeBlock, TableError> {
+        self.decode_outcomes(number, &self.checked_block(number)?)
+    }
+
+    /// Decodes the `bytes` that [`Table::checked_block`] has given.
+    #[cfg(feature = "solve")]
+    #[inline(always)]
+    pub fn decode_outcomes(&self, number: usize, bytes: &[u8]) -> Result<OutcomeBlock, TableError> {
+        self.narrow(number, OutcomeBlock::decode(bytes, self.layer), OutcomeBlock::retain)
     }
 
     pub fn depth_block(&self, number: usize) -> Result<DepthBlock, TableError> {
-        DepthBlock::decode(&self.checked_block(number)?, self.layer())
-            .ok_or_else(|| self.undecodable(number))
+        let block = DepthBlock::decode(&self.checked_block(number)?, self.layer);
+        self.narrow(number, block, DepthBlock::retain)
     }
 
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
-        ScoreBlock::decode(&self.checked_block(number)?, self.layer())
-            .ok_or_else(|| self.undecodable(number))
+        let block = ScoreBlock::decode(&self.checked_block(number)?, self.layer);
+        self.narrow(number, block, ScoreBlock::retain)
+    }
+
+    /// A block that has been `decoded`, less the materials that a smaller game lacks.
+    fn narrow<B>(
+        &self,
+        number: usize,
+        decoded: Option<B>,
+        retain: fn(&mut B, &[u64]),
+    ) -> Result<B, TableError> {
+        let mut block = decoded.ok_or_else(|| self.undecodable(number))?;
+        if let Some(movers) = &self.narrowed {
+            retain(&mut block, &plane_of_movers(self.layer, number, movers));
+        }
+        Ok(block)
     }
 
     /// An error that blames this file, for a fault that its checksums did not show. A solve looks
     /// only at those, and would leave the file alone.
     pub fn damaged(&self, reason: impl std::fmt::Display) -> TableError {
-        self.file.damaged(format!("{reason}, although its checksums hold. Delete it first"))
+        let reason = format!("{reason}, although its checksums hold. Delete it first");
+        self.file.fault(reason, Remains::Deleted)
     }
 
     pub fn undecodable(&self, number: usize) -> TableError {
@@ -205,6 +260,16 @@ impl Table {
 
 #[cfg(feature = "solve")]
 impl Table {
+    /// This table with only the materials of `rules`, which may deal fewer cows than its own. Its
+    /// blocks and counts are then those of that game's table. The digest stays the file's.
+    pub fn narrowed_to(mut self, rules: &Rules) -> Table {
+        let stage = self.file.id.stage;
+        let movers = stage.movers(rules);
+        self.description.counts.retain(|count| movers.contains(&count.mover));
+        self.narrowed = (movers != stage.movers(self.file.folder.rules())).then_some(movers);
+        self
+    }
+
     pub fn description(&self) -> &Description {
         &self.description
     }

@@ -38,3 +38,10 @@ impl<'a> Target<'a> {
         Target { best, second_best: None }
     }
 }
+
+/// A source plane and its target, as vectors.
+pub(super) struct Set<'a, V> {
+    pub source: &'a [V],
+    pub best: &'a mut [V],
+    pub second_best: Option<&'a mut [V]>,
+}

@@ -45,7 +45,7 @@ impl Link {
     /// Lower with more mills, and equal for links that take the same branches.
     #[inline(always)]
     fn shape(&self) -> usize {
-        usize::from(3 - self.mill_count.min(3)) * Route::SHAPES + usize::from(self.route.shape)
+        usize::from(2 - self.mill_count.min(2)) * Route::SHAPES + usize::from(self.route.shape)
     }
 }
 
@@ -70,7 +70,7 @@ impl LinkSorter {
     #[inline(always)]
     pub fn sorted(&mut self) -> &[Link] {
         let count = self.unsorted.len();
-        let mut starts = [0_u16; 4 * Route::SHAPES];
+        let mut starts = [0_u16; 3 * Route::SHAPES];
         self.unsorted.iter().for_each(|link| starts[link.shape()] += 1);
         starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         if self.sorted.len() < count {

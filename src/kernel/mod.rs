@@ -15,6 +15,7 @@ mod gather;
 mod last_pass;
 mod link;
 mod lookahead;
+mod low_order;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plane;
@@ -23,6 +24,7 @@ mod portable;
 mod reverse;
 mod route;
 mod self_check;
+mod short_rows;
 mod simd;
 mod squeeze;
 mod stream;

@@ -144,7 +144,7 @@ impl Places {
 }
 
 impl Route {
-    pub(super) const SHAPES: usize = 7 << 4;
+    pub(super) const SHAPES: usize = 7 << 5;
 
     /// Plans `wiring` for vectors of `low` variables.
     #[inline(always)]
@@ -183,7 +183,8 @@ impl Route {
         let reads_pivot = (reading::EXCHANGE..reading::MERGE).contains(&reading)
             && pairing == usize::from(source_pivot);
         route.read_step = if reads_pivot { Stride::NONE } else { route.pairing };
-        route.shape = reading << 4 | ordering << 1 | u8::from(pivot >= low);
+        let is_early = u8::from(route.rising != 0 || route.approach != SAME_BYTES);
+        route.shape = reading << 5 | ordering << 2 | is_early << 1 | u8::from(pivot >= low);
         route
     }
 
@@ -240,17 +241,17 @@ impl Route {
     /// One of [`reading`].
     #[inline(always)]
     pub(super) fn reading(&self) -> u8 {
-        self.shape >> 4
+        self.shape >> 5
     }
 
     /// 0 if the low variables need no ordering, and else one more than the number of swaps.
     #[inline(always)]
     pub(super) fn ordering(&self) -> u8 {
-        self.shape >> 1 & 7
+        self.shape >> 2 & 7
     }
 
     #[inline(always)]
     pub(super) fn has_early_passes(&self) -> bool {
-        self.rising != 0 || self.approach != SAME_BYTES
+        self.shape & 2 != 0
     }
 }

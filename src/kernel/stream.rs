@@ -2,8 +2,10 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::gather::Set;
 use super::last_pass::{LastPass, max};
 use super::lookahead::Lookahead;
+use super::short_rows::{self, ShortRows};
 use super::simd::Simd;
 use super::trade::trade;
 use super::walk::Walk;
@@ -63,19 +65,25 @@ pub(super) fn run<S: Simd>(
     let with_mills = gather.links.partition_point(|link| link.mill_count > 0);
     let links =
         if gather.mills == Mills::Inside { &gather.links[..with_mills] } else { gather.links };
-    for index in 0..with_mills {
-        stream.follow::<true>(&links[index..], walk);
+    // With vectors of one word, only the very shortest rows would count, so no code is spent on them.
+    let has_short_rows = const { S::VARIABLES > 6 }
+        && gather.cell == Cell::Bit
+        && stream.source_length.max(stream.target_length) <= short_rows::MOST_VECTORS;
+    let mut rest = links;
+    while let Some(link) = rest.first() {
+        let mut followed = 1;
+        if has_short_rows && short_rows::can_follow(link) {
+            let Stream { source_length, target_length, wanted, counting, .. } = stream;
+            let sets = &mut *stream.sets;
+            followed = ShortRows { simd, sets, source_length, target_length, wanted, counting }
+                .follow_run(rest);
+        } else if link.mill_count > 0 {
+            stream.follow::<true>(rest, walk);
+        } else {
+            stream.follow::<false>(rest, walk);
+        }
+        rest = &rest[followed..];
     }
-    for index in with_mills..links.len() {
-        stream.follow::<false>(&links[index..], walk);
-    }
-}
-
-/// A source plane and its target.
-struct Set<'a, V> {
-    source: &'a [V],
-    best: &'a mut [V],
-    second_best: Option<&'a mut [V]>,
 }
 
 struct Stream<'a, 's, S: Simd> {

@@ -109,13 +109,13 @@ impl Walk {
 
 /// The distance in bytes between two vectors that differ in `variable`, or 0 if that is low.
 #[inline(always)]
-fn offset<S: Simd>(variable: u8) -> usize {
+pub(super) fn offset<S: Simd>(variable: u8) -> usize {
     (1_usize.wrapping_shl(variable.into()) >> 3) & !(size_of::<S::Vector>() - 1)
 }
 
 /// All ones if the link's colour is 1.
 #[inline(always)]
-fn colour_bits(link: &Link) -> usize {
+pub(super) fn colour_bits(link: &Link) -> usize {
     usize::from(link.route.colour).wrapping_neg()
 }
 

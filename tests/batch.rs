@@ -36,14 +36,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_bad_line_is_numbered_and_the_rest_are_answered() {
-    let long = "W".repeat(100_000);
+    let long = "W".repeat((1 << 20) + 1);
     let input = format!("# first\r\n\r\nnonsense\r\n{long}\r\n#{long}\r\n{SIX_COWS}\r\n\0\r\n");
     let run = solved::endgames("sotho").batch(&input);
     run.assert_fails(2, "line 3");
     let answers = run.json_lines();
     let numbers: Vec<_> = answers.iter().map(|answer| answer["line"].as_u64()).collect();
     assert_eq!(numbers, [Some(3), Some(4), None, Some(7)]);
-    assert!(answers[1]["error"].as_str().unwrap().contains("over 4096 characters"));
+    assert!(answers[1]["error"].as_str().unwrap().contains("over 1 MiB"));
     assert_eq!(answers[2]["outcome"], "win");
 }
 
@@ -73,4 +73,50 @@ fn a_pipe_gets_each_answer_before_it_asks_again() {
         assert!(answers.next().unwrap().unwrap().contains(position));
     }
     assert!(child.wait().unwrap().success());
+}
+
+/// Two positions of the opening book.
+const OPENINGS: [&str; 2] =
+    ["......../......../......../W b 11,12", "W......./......../......../. b 11,12"];
+
+fn book_batch(template: &str) -> binary::Run {
+    let input = template.replace("<1>", OPENINGS[0]).replace("<2>", OPENINGS[1]);
+    binary::run_with_input(["query", "--batch", "-"], &input)
+}
+
+#[test]
+fn tables_are_read_as_spreadsheets_and_pandas_save_them() {
+    let expected = book_batch("<1>\n<2>").success();
+    for table in [
+        "sep=;\nMy openings;;\n;;\nid;Position;note\n#1;<1>;a, b\n;;\n#2;<2>;\"c; d\"",
+        "\tnote\tposition\n0\t\t<1>\n1\t\t\n2\tx\t<2>",
+        "Openings, 2024\n\n#,note,position\n1,\"two\nlines\",\"<1>\"\n2,start,<2>",
+        "position,outcome\n<1>,loss\n\"<2>\",\"two\nlines\"",
+        "\"position\";\"parent\"\n\"<1>\";\"start\"\n\"<2>\";\"start\"",
+        "0,\"<1>\"\n1,\"<2>\"",
+        "<1>;loss # a comment\n<2>\twin",
+        "{\"id\": \"#1\", \"position\": \"<1>\"} # a comment\n{\"position\": \"<2>\"}",
+        &expected,
+    ] {
+        assert_eq!(book_batch(table).success(), expected, "{table}");
+    }
+}
+
+#[test]
+fn a_row_that_is_ambiguous_or_incomplete_is_told_why() {
+    book_batch("1;<1>;<2>").assert_fails(2, "two positions");
+    book_batch("id;position;note\n1;;a note").assert_fails(2, "line 2: the position is empty");
+    book_batch("{\"id\": 1}").assert_fails(2, "missing field `position`");
+    book_batch("A title\n<1>").assert_fails(2, "line 1");
+}
+
+#[test]
+fn a_pipe_gets_the_error_of_a_bad_first_line_at_once() {
+    let mut command = binary::command(["query", "--batch", "-"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    writeln!(child.stdin.as_ref().unwrap(), "?").unwrap();
+    assert!(answers.next().unwrap().unwrap().starts_with("{\"line\":1,"));
+    assert_eq!(child.wait().unwrap().code(), Some(2));
 }

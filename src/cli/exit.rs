@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::game::{IllegalPly, PositionError, RulesError};
-use crate::notation::ParseError;
+use crate::notation::{MomentError, ParseError};
 use crate::solve::{SolveError, StepError};
 use crate::store::Missing;
 
@@ -72,6 +72,7 @@ impl From<Exit> for ExitCode {
 fn is_invalid_input(cause: &(dyn Error + 'static)) -> bool {
     cause.is::<InvalidInput>()
         || cause.is::<ParseError>()
+        || cause.is::<MomentError>()
         || cause.is::<PositionError>()
         || cause.is::<IllegalPly>()
         || cause.is::<RulesError>()

@@ -3,8 +3,9 @@
 use anyhow::Context;
 use clap::{ArgGroup, Args};
 
-use crate::game::{Player, Ply, PointSet, Position, Rules, Setup};
-use crate::notation::{parse_hands, parse_points, parse_turn, ply_words};
+use super::exit::InvalidInput;
+use crate::game::{Player, PointSet, Position, Rules, Setup};
+use crate::notation::{Moment, parse_hands, parse_points, parse_turn};
 
 /// Another argument can exclude all of these with `conflicts_with_all = PositionArgs::IDS`.
 #[derive(Args, Debug)]
@@ -33,7 +34,7 @@ pub(super) struct PositionArgs {
     #[arg(requires = "points")]
     hands: Option<[u8; 2]>,
 
-    /// Plies to play first, such as "d4 a7"
+    /// Plies to play first, such as "d4 a7" or "1. d4 a7 2. d5"
     #[arg(long, value_name = "PLIES", help_heading = HEADING)]
     moves: Vec<String>,
 }
@@ -49,29 +50,37 @@ impl PositionArgs {
     }
 
     /// The position named, or else the empty board, after the plies of `--moves`.
-    pub fn position(&self, rules: Rules) -> anyhow::Result<Position> {
-        let mut position = self.before_moves(rules).context("invalid position")?;
-        for (number, word) in (1..).zip(ply_words(&self.moves.join(" "))) {
-            let ply: Ply = word.parse().with_context(|| format!("ply {number} of --moves"))?;
-            position = position.play(ply).with_context(|| {
-                format!("ply {number} of --moves, {ply}, is illegal in \"{position}\"")
-            })?;
-        }
-        Ok(position)
+    pub fn moment(&self, rules: Rules) -> anyhow::Result<Moment> {
+        let start = self.before_moves(rules).context("invalid position")?;
+        Ok(start.after(&self.moves.join(" "), "--moves")?)
     }
 
-    fn before_moves(&self, rules: Rules) -> anyhow::Result<Position> {
+    /// The same, for a command that cannot start between a mill and its shot.
+    pub fn position(&self, rules: Rules) -> anyhow::Result<Position> {
+        match self.moment(rules)? {
+            Moment::BeforePly(position) => Ok(position),
+            Moment::BeforeShot(pending) => Err(InvalidInput(format!(
+                "the position stands between a mill and its shot: \
+                 end --moves with the cow that it must shoot, such as x{}",
+                pending.shots[0].0
+            ))
+            .into()),
+        }
+    }
+
+    fn before_moves(&self, rules: Rules) -> anyhow::Result<Moment> {
         if !self.position.is_empty() {
-            return Ok(Position::parse(rules, &self.position.join(" "))?);
+            return Ok(Moment::parse(rules, &self.position.join(" "))?);
         }
         if self.white.or(self.black).is_none() {
-            return Ok(Position::start(rules));
+            return Ok(Moment::BeforePly(Position::start(rules)));
         }
         let setup = Setup::new(
             self.white.unwrap_or_default(),
             self.black.unwrap_or_default(),
             self.turn.unwrap_or(Player::White),
         );
-        Ok(Position::new(rules, Setup { hands: self.hands.unwrap_or_default(), ..setup })?)
+        let setup = Setup { hands: self.hands.unwrap_or_default(), ..setup };
+        Ok(Moment::BeforePly(Position::new(rules, setup)?))
     }
 }

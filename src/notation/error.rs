@@ -80,6 +80,9 @@ pub enum ParseError {
     /// The word does not have the shape of a ply.
     #[error("{0:?} is not a ply: write d6 to place, d6-d5 to move, and g7-g4xd1 to shoot as well")]
     Ply(String),
+    /// The ply shoots more than once.
+    #[error("{0:?} is not a ply: a ply has one shot, however many mills it closes")]
+    TwoShots(String),
     /// The text is a Sanmill FEN that cannot be read.
     #[error(transparent)]
     Fen(#[from] FenError),

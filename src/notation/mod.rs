@@ -1,9 +1,15 @@
 //! Rules, positions, plies and game records as text.
 
+pub(crate) mod cells;
 #[cfg(feature = "cli")]
 mod drawing;
+pub(crate) mod encoding;
+mod engine_line;
 mod error;
+#[cfg(feature = "cli")]
+mod moment;
 mod options;
+mod pending;
 mod ply;
 #[cfg(feature = "cli")]
 mod points;
@@ -16,7 +22,9 @@ mod typing;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     drawing::{draw, draw_labels},
+    moment::{Moment, MomentError},
     options::RuleOption,
+    pending::PendingShot,
     ply::ply_words,
     points::parse_points,
     position::{parse_hands, parse_turn},

@@ -14,6 +14,9 @@ impl FromStr for Ply {
 
     fn from_str(text: &str) -> Result<Ply, ParseError> {
         let text = tidy(text, JOINTS);
+        if has_two_shots(&text) {
+            return Err(ParseError::TwoShots(excerpt(&text)));
+        }
         let point = |name: &str| match name.as_bytes() {
             [b'a'..=b'z', b'0'..=b'9'] => parse_point(name),
             _ => Err(ParseError::Ply(excerpt(&text))),
@@ -33,6 +36,12 @@ impl FromStr for Ply {
 pub(crate) fn ply_words(text: &str) -> Vec<String> {
     let text = tidy(text, JOINTS);
     text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Whether `word` is shaped like `g7xd2xd5`.
+pub(super) fn has_two_shots(word: &str) -> bool {
+    let ends_as_point = |part: &str| part.ends_with(|c: char| c.is_ascii_digit());
+    word.split('x').skip(1).filter(|part| ends_as_point(part)).count() > 1
 }
 
 pub(super) fn parse_point(name: &str) -> Result<Point, ParseError> {

@@ -1,6 +1,6 @@
 //! Positions as text: `WWW...../B......./..B...B./. w 0,0`.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::ParseError;
 use super::sanmill::is_fen;
@@ -28,28 +28,33 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn parse(rules: Rules, text: &str) -> Result<Position, ParseError> {
-        let board = rules.board();
         if is_fen(text) {
             return Ok(Position::from_sanmill_fen(rules, text)?);
         }
-        let text = tidy(text, &[',', '=', '-']);
-        match text.as_str() {
-            "" => return Err(ParseError::Empty(board)),
-            "start" => return Ok(Position::start(rules)),
-            _ => {}
-        }
-        let words: Vec<&str> = text.split(' ').collect();
-        let (rings, rest) = words.split_at(words_of_board(&words));
-        let [white, black] = parse_cows(&rules, &rings.concat())?;
-
-        let mut rest = rest.iter();
-        let mut next = |missing| rest.next().ok_or(ParseError::Incomplete { missing, board });
-        let turn = parse_turn(next("the player to move and the cows in hand")?)?;
-        let hands = parse_hands(next("the cows in hand")?)?;
-        let mut setup = Setup { hands, ..Setup::new(white, black, turn) };
-        read_history(&mut setup, rest.as_slice())?;
-        Ok(Position::new(rules, setup)?)
+        Ok(Position::new(rules, parse_setup(rules, text)?)?)
     }
+}
+
+/// What position text says, before the rules have checked it.
+pub(super) fn parse_setup(rules: Rules, text: &str) -> Result<Setup, ParseError> {
+    let board = rules.board();
+    let text = tidy(text, &[',', '=', '-']);
+    match text.as_str() {
+        "" => return Err(ParseError::Empty(board)),
+        "start" => return Ok(*Position::start(rules).setup()),
+        _ => {}
+    }
+    let words: Vec<&str> = text.split(' ').collect();
+    let (rings, rest) = words.split_at(words_of_board(&words));
+    let [white, black] = parse_cows(&rules, &rings.concat())?;
+
+    let mut rest = rest.iter();
+    let mut next = |missing| rest.next().ok_or(ParseError::Incomplete { missing, board });
+    let turn = parse_turn(next("the player to move and the cows in hand")?)?;
+    let hands = parse_hands(next("the cows in hand")?)?;
+    let mut setup = Setup { hands, ..Setup::new(white, black, turn) };
+    read_history(&mut setup, rest.as_slice())?;
+    Ok(setup)
 }
 
 /// How many of `words` make up the board, which may have spaces around its slashes.
@@ -137,26 +142,30 @@ fn read_ban(setup: &mut Setup, text: &str) -> Result<(), ParseError> {
 /// The text that [`Position::parse`] reads. A clock at 0 is left out.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Setup { cows: [white, black], hands, turn, clock, bans } = *self.setup();
-        let mut text = String::new();
-        for point in self.rules().board().points().iter() {
-            if point.index() > 0 && point.index() % RING == 0 {
-                text.push('/');
-            }
-            text.push(match (white.contains(point), black.contains(point)) {
-                (true, _) => 'W',
-                (_, true) => 'B',
-                _ => '.',
-            });
-        }
-        let turn = if turn == Player::White { 'w' } else { 'b' };
-        write!(text, " {turn} {},{}", hands[0], hands[1])?;
-        if clock > 0 {
-            write!(text, " clock={clock}")?;
-        }
-        for ban in bans.into_iter().flatten() {
-            write!(text, " ban={ban}")?;
-        }
-        f.pad(&text)
+        f.pad(&setup_text(self.rules().board(), self.setup()))
     }
+}
+
+pub(super) fn setup_text(board: Board, setup: &Setup) -> String {
+    let Setup { cows: [white, black], hands, turn, clock, bans } = *setup;
+    let mut text = String::new();
+    for point in board.points().iter() {
+        if point.index() > 0 && point.index() % RING == 0 {
+            text.push('/');
+        }
+        text.push(match (white.contains(point), black.contains(point)) {
+            (true, _) => 'W',
+            (_, true) => 'B',
+            _ => '.',
+        });
+    }
+    let turn = if turn == Player::White { 'w' } else { 'b' };
+    text += &format!(" {turn} {},{}", hands[0], hands[1]);
+    if clock > 0 {
+        text += &format!(" clock={clock}");
+    }
+    for ban in bans.into_iter().flatten() {
+        text += &format!(" ban={ban}");
+    }
+    text
 }

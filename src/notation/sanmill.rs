@@ -3,9 +3,11 @@
 //! Its 17 fields are the rings; the turn, phase and action; White's cows on the board and in hand,
 //! then Black's; the shots that each is owed; each player's last move into a mill, from and to;
 //! the points of spent mills; the plies since a shot; and the move number. Extensions may follow.
+//! Older versions wrote fewer: see [`with_every_field`].
 
 use std::str::FromStr;
 
+use super::pending::PendingShot;
 use super::typing::{excerpt, tidy};
 use crate::game::{Board, Move, Player, Point, PointSet, Position, PositionError, Rules, Setup};
 
@@ -60,7 +62,9 @@ pub enum FenError {
     )]
     SothoBoard,
     /// Fields are missing.
-    #[error("a Sanmill FEN has {FIELDS} fields, and this has {0}: copy the whole line")]
+    #[error(
+        "a Sanmill FEN has {FIELDS} fields, or 11, 12 or 16 if it is older, and this has {0}: copy the whole line"
+    )]
     Short(usize),
     /// A field does not hold what it should.
     #[error("the FEN has `{0}` where it needs {1}")]
@@ -79,7 +83,7 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN of [Sanmill](https://github.com/calcitem/Sanmill), with or without `ids:nodes`.
+    /// Reads a FEN of [Sanmill](https://github.com/calcitem/Sanmill), of this version or an older one.
     ///
     /// Its last mills become bans, and its plies since a shot the clock, where `rules` have them.
     pub fn from_sanmill_fen(rules: Rules, text: &str) -> Result<Position, FenError> {
@@ -138,9 +142,9 @@ pub(super) struct Fen {
 impl Fen {
     pub(super) fn parse(text: &str) -> Result<Fen, FenError> {
         let text = tidy(text, &[]);
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let words = with_every_field(text.split_whitespace().collect());
         let (fields, extensions) =
-            words.split_first_chunk::<FIELDS>().ok_or(FenError::Short(words.len()))?;
+            words.split_first_chunk::<FIELDS>().ok_or(FenError::Short(count_fields(&words)))?;
         let ids = ids_named_by(extensions)?;
         let [white, black] = cows_on(fields[0])?;
         let turn = Player::BOTH[one_of(fields[1], "wb", "the turn: w or b")?];
@@ -160,7 +164,12 @@ impl Fen {
             match number::<i8>(fields[8 + side])? {
                 0 => {}
                 1 if player == turn => shot_pending = true,
-                _ => return Err(bad_field(fields[8 + side], "0, or the mover's one shot")),
+                _ => {
+                    return Err(bad_field(
+                        fields[8 + side],
+                        "0, or the mover's one shot, however many mills",
+                    ));
+                }
             }
             let left = fields[10 + 2 * side];
             let entered = fields[11 + 2 * side];
@@ -174,17 +183,13 @@ impl Fen {
         Ok(Fen { setup, shot_pending: shot_pending && !over, over })
     }
 
-    /// The FEN after the mover shoots `victim`, if the rules allow that.
-    pub(super) fn shoot(self, rules: Rules, victim: Point) -> Option<Fen> {
-        let mut setup = Setup { turn: !self.setup.turn, clock: 0, ..self.setup };
-        let cows = &mut setup.cows[setup.turn.index()];
-        *cows = cows.without(victim);
-        let after = Fen { setup, shot_pending: false, ..self };
-        self.setup.victims(&rules).contains(victim).then_some(after)
-    }
-
-    pub(super) const fn shot_pending(&self) -> bool {
-        self.shot_pending
+    /// The choice of shots, if the FEN stands between a mill and its shot.
+    pub(super) fn pending_shot(&self, rules: Rules) -> Result<Option<PendingShot>, FenError> {
+        if rules.board() == Board::Sotho {
+            return Err(FenError::SothoBoard);
+        }
+        let pending = || PendingShot::new(rules, self.setup, |after| in_force(rules, after));
+        Ok(self.shot_pending.then(pending).transpose()?)
     }
 
     pub(super) fn position(&self, rules: Rules) -> Result<Position, FenError> {
@@ -194,30 +199,52 @@ impl Fen {
         if self.shot_pending {
             return Err(FenError::PendingShot);
         }
-        let stated = self.with_turn(rules, self.setup.turn);
+        let stated = in_force(rules, self.setup);
         // Sanmill may forget the turn once a game is over, and then writes `w`.
         let ended = |position: &Result<Position, _>| position.is_ok_and(|p| p.ending().is_some());
-        let other = self.with_turn(rules, !self.setup.turn);
+        let other = in_force(rules, Setup { turn: !self.setup.turn, ..self.setup });
         Ok(if self.over && !ended(&stated) && ended(&other) { other } else { stated }?)
-    }
-
-    /// Sanmill keeps history that may have no effect. Only what is in force is taken over.
-    fn with_turn(&self, rules: Rules, turn: Player) -> Result<Position, PositionError> {
-        let mut position =
-            Position::new(rules, Setup { turn, clock: 0, bans: [None; 2], ..self.setup })?;
-        for side in 0..2 {
-            let mut banned = *position.setup();
-            banned.bans[side] = self.setup.bans[side];
-            position = Position::new(rules, banned).unwrap_or(position);
-        }
-        let clock = self.setup.clock.min(rules.options().shot_clock.unwrap_or(0));
-        Ok(Position::new(rules, Setup { clock, ..*position.setup() }).unwrap_or(position))
     }
 }
 
+/// Sanmill keeps history that may have no effect. Only what is in force is taken over.
+pub(super) fn in_force(rules: Rules, setup: Setup) -> Result<Position, PositionError> {
+    let mut position = Position::new(rules, Setup { clock: 0, bans: [None; 2], ..setup })?;
+    for side in 0..2 {
+        let mut banned = *position.setup();
+        banned.bans[side] = setup.bans[side];
+        position = Position::new(rules, banned).unwrap_or(position);
+    }
+    let clock = setup.clock.min(rules.options().shot_clock.unwrap_or(0));
+    Ok(Position::new(rules, Setup { clock, ..*position.setup() }).unwrap_or(position))
+}
+
 /// Sanmill's order: the inner, middle and outer ring, each clockwise from the middle of its top.
-fn nodes() -> impl Iterator<Item = Point> {
+pub(super) fn nodes() -> impl Iterator<Item = Point> {
     (0..NODES).filter_map(|node| Point::from_index((2 - node / 8) * 8 + (node + 1) % 8))
+}
+
+/// The number of words before the extensions.
+fn count_fields(words: &[&str]) -> usize {
+    words.iter().take_while(|word| !word.contains(':')).count()
+}
+
+/// Fills in what an older FEN lacks. One of 16 fields has no spent mills, one of 12 has no last
+/// mills either, and one of 11 also counts only the shots that the mover is owed.
+fn with_every_field(mut words: Vec<&str>) -> Vec<&str> {
+    if words.contains(&NODE_MARKER) {
+        return words;
+    }
+    if count_fields(&words) == 11 {
+        words.insert(if words[1] == "w" { 9 } else { 8 }, "0");
+    }
+    if count_fields(&words) == 12 {
+        words.splice(10..10, ["0"; 4]);
+    }
+    if count_fields(&words) == 16 {
+        words.insert(14, "0");
+    }
+    words
 }
 
 fn cows_on(rings: &str) -> Result<[PointSet; 2], FenError> {

@@ -20,6 +20,8 @@ fn plain(typed: char) -> char {
         // Hyphens and dashes of every length, and the minus sign.
         '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
         '×' => 'x',
+        // Chinese and Japanese keyboards type full-width copies of ASCII.
+        '！'..='～' => char::from((typed as u32 - '！' as u32) as u8 + b'!').to_ascii_lowercase(),
         _ => typed.to_ascii_lowercase(),
     }
 }

@@ -34,6 +34,16 @@ pub(crate) enum Stop {
     Unknown(Option<Missing>),
 }
 
+impl Line {
+    /// The tables for want of which the line stops.
+    pub(super) fn missing(&self) -> Option<&Missing> {
+        match &self.stop {
+            Stop::Unknown(missing) => missing.as_ref(),
+            _ => None,
+        }
+    }
+}
+
 impl Stop {
     pub const fn name(&self) -> &'static str {
         match self {
@@ -56,10 +66,7 @@ impl Answer {
     /// plies are expected and do not count.
     pub fn failure(&self) -> Option<&Missing> {
         let is_edge = self.report.value.is_some() && !Stage::of(&self.position).is_moving();
-        let of_line = match &self.line {
-            Some(Line { stop: Stop::Unknown(missing), .. }) => missing.as_ref(),
-            _ => None,
-        };
+        let of_line = self.line.as_ref().and_then(Line::missing);
         self.missing.as_ref().filter(|_| !is_edge).or(of_line)
     }
 }

@@ -15,7 +15,7 @@ impl Answer {
 }
 
 impl Line {
-    fn new(tables: &Tablebase, mut position: Position) -> Result<Line, TableError> {
+    pub(super) fn new(tables: &Tablebase, mut position: Position) -> Result<Line, TableError> {
         let mut plies = Vec::new();
         let mut seen = HashSet::new();
         let stop = loop {

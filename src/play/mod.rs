@@ -25,6 +25,8 @@ mod choice;
 mod finish;
 #[cfg(feature = "cli")]
 mod line;
+#[cfg(feature = "cli")]
+mod shots;
 
 pub use analysis::{Analysis, JudgedPly, Mistake};
 #[cfg(feature = "cli")]
@@ -33,3 +35,5 @@ pub use choice::{Choice, Level, Searcher, choose};
 /// The random numbers that break ties between plies. The same seed gives the same choices.
 pub use fastrand::Rng;
 pub use finish::Finish;
+#[cfg(feature = "cli")]
+pub(crate) use shots::ShotAnswer;

@@ -2,7 +2,7 @@
 
 use crate::game::{Outcome, Player, Plies, Value};
 use crate::index::Stage;
-use crate::play::{Answer, Finish, JudgedPly};
+use crate::play::{Answer, Finish, JudgedPly, ShotAnswer};
 use crate::store::hint;
 use crate::survey::{Key, Until};
 
@@ -24,11 +24,7 @@ impl Answer {
                 counted(needed.into(), "ply", "plies")
             );
         }
-        let result = match value.outcome {
-            Outcome::Win => "wins",
-            Outcome::Draw => "draws",
-            Outcome::Loss => "loses",
-        };
+        let result = verb(value.outcome);
         let depth = |plies: Option<Plies>, until: &str| match plies {
             None => String::new(),
             Some(Plies(plies)) => format!(", {} to {until}", counted(plies.into(), "ply", "plies")),
@@ -47,6 +43,27 @@ impl Answer {
         let can_repeat = stage.hands().can_repeat(self.position.rules());
         (can_repeat && self.report.value.is_some_and(lacks_depth))
             .then(|| hint::depth_missing(stage))
+    }
+}
+
+impl ShotAnswer {
+    /// The value of the best shot in one sentence.
+    pub fn verdict(&self) -> String {
+        let shooter = self.pending.setup.turn;
+        match self.value {
+            Some(value) => {
+                format!("{shooter} has a mill, and with the best shot {}.", verb(value.outcome))
+            }
+            None => format!("{shooter} has a mill, and is to shoot: the outcome is unknown."),
+        }
+    }
+}
+
+const fn verb(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win => "wins",
+        Outcome::Draw => "draws",
+        Outcome::Loss => "loses",
     }
 }
 

@@ -52,6 +52,9 @@ pub struct RankedPly {
     pub value: Option<Value>,
     /// Whether it equals the position in outcome and in depth.
     pub best: bool,
+    /// Whether it is the one ply to play, for those who want just one. One ply has this wherever
+    /// some ply is known to keep the outcome. With depths, following it finishes a win.
+    pub recommended: bool,
 }
 
 impl Tablebase {
@@ -82,14 +85,15 @@ impl Tablebase {
                 }
             }
             let best = value.zip(after).is_some_and(|(value, after)| keeps(value, after));
-            plies.push(RankedPly { ply, value: after, best });
+            plies.push(RankedPly { ply, value: after, best, recommended: false });
         }
-        plies.sort_by_cached_key(|ranked| (rank(ranked.value), ranked.ply.to_string()));
+        plies.sort_by_cached_key(|ranked| (Report::rank(ranked.value), ranked.ply.to_string()));
+        recommend(position, value, &mut plies);
         let too_late = value.map_or(Ok(None), |value| self.too_late(position, value.outcome))?;
         Ok(Report { value, source: value.and(Some(self.source(position)?)), plies, too_late })
     }
 
-    fn source(&self, position: &Position) -> Result<Source, TableError> {
+    pub(crate) fn source(&self, position: &Position) -> Result<Source, TableError> {
         if position.ending().is_some() {
             return Ok(Source::Rules);
         }
@@ -107,14 +111,31 @@ fn keeps(position: Value, ply: Value) -> bool {
     ply.outcome == position.outcome && same_depth
 }
 
-/// The key that sorts plies from best to worst.
-fn rank(value: Option<Value>) -> (u8, i32) {
-    let depth = value.and_then(|value| value.plies_to_end.or(value.plies_to_shot));
-    let depth = depth.map_or(0, |depth| i32::from(depth.0));
-    match value.map(|value| value.outcome) {
-        Some(Outcome::Win) => (0, depth),
-        Some(Outcome::Draw) => (1, 0),
-        None => (2, 0),
-        Some(Outcome::Loss) => (3, -depth),
+/// Marks one of the sorted `plies` that keep the outcome, if any is known to.
+fn recommend(position: &Position, value: Option<Value>, plies: &mut [RankedPly]) {
+    // A winning ply keeps the outcome even where the position itself is in no table.
+    let outcome = value.map_or(Outcome::Win, |value| value.outcome);
+    let keeping = plies.iter_mut().filter(|it| it.value.is_some_and(|it| it.outcome == outcome));
+    // Among equals, a winner ends the game if it can, and else shoots.
+    let delay = |ply: Ply| {
+        (outcome == Outcome::Win)
+            .then(|| (position.after(ply).ending().is_none(), ply.shot.is_none()))
+    };
+    if let Some(chosen) = keeping.min_by_key(|ranked| (!ranked.best, delay(ranked.ply))) {
+        chosen.recommended = true;
+    }
+}
+
+impl Report {
+    /// The key that sorts plies from best to worst.
+    pub(crate) fn rank(value: Option<Value>) -> (u8, i32) {
+        let depth = value.and_then(|value| value.plies_to_end.or(value.plies_to_shot));
+        let depth = depth.map_or(0, |depth| i32::from(depth.0));
+        match value.map(|value| value.outcome) {
+            Some(Outcome::Win) => (0, depth),
+            Some(Outcome::Draw) => (1, 0),
+            None => (2, 0),
+            Some(Outcome::Loss) => (3, -depth),
+        }
     }
 }

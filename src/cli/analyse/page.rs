@@ -35,7 +35,7 @@ pub(super) fn write(number: usize, analysis: &Analysis, out: &mut impl Write) ->
 }
 
 fn title(game: &Game) -> String {
-    let players = game.tag("White").zip(game.tag("Black"));
+    let players = game.tag("White").zip(game.tag("Black")).filter(|&names| names != ("?", "?"));
     let players = players.map(|(white, black)| format!("{white} against {black}"));
     let result = game.result.map(|result| result.score().to_owned());
     [players, result].into_iter().flatten().map(|part| format!(", {part}")).collect()

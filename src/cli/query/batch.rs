@@ -4,15 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::lines::{LONGEST_LINE, Line, Lines};
+use super::lines::Lines;
+use super::reply::Reply;
+use super::rows::Rows;
 use crate::cli::exit::{Exit, InvalidInput};
-use crate::game::{Position, Rules};
-use crate::play::Answer;
+use crate::game::Rules;
+use crate::notation::Moment;
 use crate::store::TableError;
 
-type Ask<'a> = &'a dyn Fn(&Position) -> Result<Answer, TableError>;
+type Ask<'a> = &'a dyn Fn(Moment) -> Result<Reply, TableError>;
 
 #[derive(Serialize)]
 struct BadLine {
@@ -29,7 +31,8 @@ pub(super) fn run(
 ) -> anyhow::Result<Exit> {
     let unreadable = |cause| InvalidInput(format!("cannot read {}: {cause}", path.display()));
     let not_text = || InvalidInput(format!("{} is not text: save it as UTF-8", path.display()));
-    let mut lines = open(path).and_then(Lines::new).map_err(unreadable)?.ok_or_else(not_text)?;
+    let lines = open(path).and_then(Lines::new).map_err(unreadable)?.ok_or_else(not_text)?;
+    let mut rows = Rows::new(lines, is_file(path)).map_err(unreadable)?;
     // A program at the end of a pipe may wait for one answer before it asks again.
     let nobody_waits = is_file(path) && is_file(Path::new("/dev/stdout"));
     let mut out = BufWriter::with_capacity(1 << 16, out);
@@ -38,11 +41,9 @@ pub(super) fn run(
     let mut widest_gap = None;
     let mut note = None;
     let mut is_empty = true;
-    for number in 1.. {
-        let Some(line) = lines.next_line().map_err(unreadable)? else { break };
-        match answer(rules, ask, &line) {
-            Ok(None) => continue,
-            Ok(Some(answer)) => {
+    while let Some((number, text)) = rows.next_row().map_err(unreadable)? {
+        match answer(rules, ask, text) {
+            Ok(answer) => {
                 serde_json::to_writer(&mut out, &answer)?;
                 widest_gap = widest_gap.max(answer.failure().cloned());
                 note = note.or(answer.note());
@@ -80,35 +81,8 @@ fn is_file(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| metadata.is_file())
 }
 
-/// Gives `None` for a line that holds only space, a comment or a CSV header.
-fn answer(rules: &Rules, ask: Ask, line: &Line) -> anyhow::Result<Option<Answer>> {
-    let (text, comment) = line.text.split_once('#').unzip();
-    if line.is_cut && comment.is_none() {
-        let cause = format!("the line is over {LONGEST_LINE} characters: give one position a line");
-        return Err(InvalidInput(cause).into());
-    }
-    let Some(text) = position_in(text.unwrap_or(&line.text)) else { return Ok(None) };
-    Ok(Some(ask(&Position::parse(*rules, &text)?)?))
-}
-
-/// The position's text: the whole line, the first field of CSV, or the `position` of a JSON object.
-fn position_in(line: &str) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Object {
-        position: String,
-    }
-    // DOS ends a file with Ctrl-Z.
-    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'));
-    if let Ok(Object { position }) = serde_json::from_str(line) {
-        return Some(position);
-    }
-    // CSV quotes a position, because of its comma.
-    let field = line.strip_prefix('"').and_then(|rest| rest.split_once('"'));
-    let field = field.filter(|(_, rest)| rest.is_empty() || rest.starts_with([',', ';', '\t']));
-    let text = field.map_or(line, |(text, _)| text);
-    let is_header =
-        text.split(',').next().is_some_and(|name| name.eq_ignore_ascii_case("position"));
-    (!text.trim().is_empty() && !is_header).then(|| text.to_owned())
+fn answer(rules: &Rules, ask: Ask, text: Result<String, InvalidInput>) -> anyhow::Result<Reply> {
+    Ok(ask(Moment::parse(*rules, &text?)?)?)
 }
 
 /// The lines that got no answer.

@@ -3,17 +3,18 @@
 mod batch;
 mod lines;
 mod page;
+mod reply;
+mod rows;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 
+use self::reply::Reply;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::GameArgs;
 use super::position_args::PositionArgs;
-use crate::game::Position;
-use crate::play::Answer;
 use crate::probe::Tablebase;
 
 #[derive(Args, Debug)]
@@ -37,10 +38,7 @@ impl Query {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let tables = Tablebase::new(self.game.folder()?, self.game.rules()?);
         let db = self.game.db_flag();
-        let ask = |position: &Position| match self.line {
-            true => Answer::with_line(&tables, position),
-            false => Answer::new(&tables, position),
-        };
+        let ask = |moment| Reply::new(&tables, moment, self.line);
         if let Some(path) = &self.batch {
             return batch::run(tables.rules(), &ask, path, db, out);
         }
@@ -48,7 +46,7 @@ impl Query {
             let advice = "name a position: `start`, its text, --white and --black, or --batch FILE";
             return Err(InvalidInput(advice.into()).into());
         }
-        let answer = ask(&self.position.position(*tables.rules())?)?;
+        let answer = ask(self.position.moment(*tables.rules())?)?;
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&answer)?)?;
         } else {

@@ -3,21 +3,67 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::reply::Reply;
 use crate::cli::diagram;
 use crate::cli::heading::rules_line;
-use crate::game::{Outcome, Player, Plies, Point, Value};
+use crate::game::{Outcome, Player, Plies, Point, Rules, Value};
 use crate::notation::draw_labels;
-use crate::play::{Answer, Line, Stop};
+use crate::play::{Answer, Line, ShotAnswer, Stop};
 use crate::present::{Column, aligned, counted, write_wrapped};
 use crate::probe::{RankedPly, Source};
 use crate::store::hint;
+use crate::survey::Until;
 
 /// The heading of each depth's column, and where a value has that depth.
 type DepthColumn = (&'static str, fn(Value) -> Option<Plies>);
 const DEPTHS: [DepthColumn; 2] =
     [("to end", |value| value.plies_to_end), ("to shot", |value| value.plies_to_shot)];
 
-pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
+/// A ply, or a shot alone, in the ranking.
+struct Entry {
+    text: String,
+    value: Option<Value>,
+    best: bool,
+    recommended: bool,
+}
+
+pub(super) fn write(reply: &Reply, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
+    match reply {
+        Reply::Plies(answer) => write_position(answer, db, out),
+        Reply::Shots(answer) => write_pending_shot(answer, out),
+    }
+}
+
+fn write_pending_shot(answer: &ShotAnswer, out: &mut impl Write) -> io::Result<()> {
+    let ShotAnswer { pending, shots, .. } = answer;
+    writeln!(out, "{}\n{pending}", rules_line(&pending.rules))?;
+    let picture = draw_labels(pending.rules.board(), |point| {
+        match pending.setup.cows.map(|cows| cows.contains(point)) {
+            [true, _] => "W",
+            [_, true] => "B",
+            _ => ".",
+        }
+    });
+    writeln!(out, "\n{picture}\n{}", answer.verdict())?;
+    if answer.source == Some(Source::Book) {
+        writeln!(out, "This comes from the opening book.")?;
+    }
+    let recommended = answer.recommended().map(|shot| shot.victim);
+    let entries = shots.iter().map(|shot| Entry {
+        text: format!("x{}", shot.victim),
+        value: shot.value,
+        best: shot.best,
+        recommended: recommended == Some(shot.victim),
+    });
+    write_ranking("shots", &entries.collect::<Vec<_>>(), &pending.rules, out)?;
+    if let Some(line) = answer.line.as_ref().filter(|line| !line.plies.is_empty()) {
+        write!(out, "\nThe line starts after that shot.")?;
+        write_line(line, answer.value, out)?;
+    }
+    Ok(())
+}
+
+fn write_position(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> io::Result<()> {
     let Answer { position, report, missing, line } = answer;
     writeln!(out, "{}\n{position}", rules_line(position.rules()))?;
     diagram::write(position, out)?;
@@ -30,7 +76,10 @@ pub(super) fn write(answer: &Answer, db: Option<&Path>, out: &mut impl Write) ->
         write!(out, "\nWhat each placement is worth to {}:\n\n{picture}", position.turn())?;
     }
     if !report.plies.is_empty() {
-        write_plies(&report.plies, out)?;
+        let entries = report.plies.iter().map(|&RankedPly { ply, value, best, recommended }| {
+            Entry { text: ply.to_string(), value, best, recommended }
+        });
+        write_ranking("plies", &entries.collect::<Vec<_>>(), position.rules(), out)?;
     }
     if let Some(line) = line.as_ref().filter(|line| !line.plies.is_empty()) {
         write_line(line, report.value, out)?;
@@ -54,7 +103,12 @@ fn label(answer: &Answer, point: Point) -> &'static str {
 }
 
 /// Plies of equal value share a line.
-fn write_plies(plies: &[RankedPly], out: &mut impl Write) -> io::Result<()> {
+fn write_ranking(
+    kind: &str,
+    plies: &[Entry],
+    rules: &Rules,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let mut depths = DEPTHS.to_vec();
     depths.retain(|(_, depth)| plies.iter().any(|ranked| ranked.value.and_then(depth).is_some()));
     let mut columns = vec![Column::left(6), Column::left(9)];
@@ -63,16 +117,38 @@ fn write_plies(plies: &[RankedPly], out: &mut impl Write) -> io::Result<()> {
         let cells = [mark.to_owned(), outcome.to_owned()].into_iter();
         aligned(&columns, cells.chain(depths.iter().map(cell)))
     };
-    writeln!(out, "\n{}plies", margin("", "outcome", &|(heading, _)| heading.to_string()))?;
+    writeln!(out, "\n{}{kind}", margin("", "outcome", &|(heading, _)| heading.to_string()))?;
     for equals in plies.chunk_by(|a, b| a.value == b.value) {
-        let RankedPly { value, best, .. } = equals[0];
+        let Entry { value, best, .. } = equals[0];
         let outcome = value.map_or("unknown", |value| value.outcome.name());
         let margin = margin(if best { "best" } else { "" }, outcome, &|(_, depth)| {
             value.and_then(depth).map(|plies| plies.to_string()).unwrap_or_default()
         });
-        write_wrapped(&margin, equals.iter().map(|ranked| ranked.ply), out)?;
+        write_wrapped(&margin, equals.iter().map(|entry| &entry.text), out)?;
+    }
+    if let Some(chosen) = plies.iter().find(|entry| entry.recommended) {
+        writeln!(out, "\nThe recommended one is {}.", chosen.text)?;
+    }
+    if plies.iter().any(|entry| entry.value.is_some()) {
+        writeln!(out, "The {kind} are ranked by {}.", ranking_depth(plies, rules))?;
     }
     Ok(())
+}
+
+/// What orders the wins and the losses.
+fn ranking_depth(plies: &[Entry], rules: &Rules) -> String {
+    let values = plies.iter().filter_map(|entry| entry.value);
+    let decided: Vec<_> = values.filter(|value| value.outcome != Outcome::Draw).collect();
+    if !decided.is_empty() && decided.iter().all(|value| value.plies_to_end.is_some()) {
+        "the depth to the end of the game".to_owned()
+    } else if decided.iter().any(|value| value.plies_to_shot.is_some()) {
+        format!(
+            "the depth to {} or block.\nThat is often not the fastest win, which needs `solve --depth end`",
+            Until::Shot.words(rules)
+        )
+    } else {
+        "outcome alone, with no depth".to_owned()
+    }
 }
 
 fn write_line(line: &Line, value: Option<Value>, out: &mut impl Write) -> io::Result<()> {

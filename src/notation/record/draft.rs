@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use super::limits::{MOST_GAMES, MOST_PLIES};
-use super::scan::{self, Scanner};
+use super::numbering::{self, MoveNumber};
 use super::token::Token;
-use super::{Fault, FileError, GameResult, Notes, tags, words};
+use super::words::{PlyNames, is_lettered_ply};
+use super::{Fault, GameResult, Notes};
+use crate::game::Player;
 
 /// A game as it was written, before any notation or rule is applied.
 #[derive(Default)]
@@ -14,77 +16,86 @@ pub(super) struct Draft {
     pub comments: Vec<String>,
     pub plies: Vec<(String, Notes)>,
     pub result: Option<GameResult>,
-    pub first_move_number: Option<u32>,
+    pub numbers: Vec<MoveNumber>,
     pub has_variations: bool,
+    /// A header has named the columns of a score sheet.
+    pub has_header: bool,
+    /// The start of the first line that was skipped although it may have held plies.
+    pub skipped_line: Option<String>,
     /// The first fault in the text.
     pub fault: Option<Fault>,
 }
 
-pub(super) fn split(text: &str) -> Result<Vec<Draft>, FileError> {
-    let mut splitter = Splitter::default();
-    let mut scanner = Scanner::default();
-    for line in scan::lines(text) {
-        if tags::starts(&line) {
-            splitter.fail(scanner.abandon_brackets());
-        }
-        splitter.at_line_start = true;
-        if scanner.is_in_brackets() || !splitter.take_whole_line(&line) {
-            scanner.scan(&line, |token| splitter.take(token));
-        }
-        if splitter.drafts.len() > MOST_GAMES {
-            break;
-        }
+impl Draft {
+    /// Checks the move numbers, where `first` makes the first ply.
+    pub fn check_numbers(&self, first: Player) -> Result<(), Fault> {
+        let Err((plies_before, fault)) = numbering::check(&self.numbers, self.plies.len(), first)
+        else {
+            return Ok(());
+        };
+        // A stray word upsets the count too, and is better blamed when the game is played.
+        let is_stray = |word: &str| PlyNames::of(word.trim_start_matches('x')).is_none();
+        let has_stray = self.plies[..plies_before].iter().any(|(word, _)| is_stray(word));
+        if has_stray { Ok(()) } else { Err(fault) }
     }
-    splitter.fail(scanner.abandon_brackets());
-    splitter.next_game();
-    match splitter.drafts.len() {
-        0 => Err(FileError::NoGames),
-        1..=MOST_GAMES => Ok(splitter.drafts),
-        _ => Err(FileError::TooManyGames),
+
+    /// Takes back the last ply if it is an integer among lettered plies, and so a move number.
+    fn pop_bare_number(&mut self) -> Option<(u32, Notes)> {
+        let ((last, _), earlier) = self.plies.split_last()?;
+        let is_lettered = |word: &str| word.starts_with(char::is_alphabetic);
+        let among_letters = earlier.last().is_none_or(|(word, _)| is_lettered(word));
+        let is_numbered = self.numbers.last().is_some_and(|it| it.plies_before >= earlier.len());
+        let number = last.parse().ok().filter(|_| among_letters && !is_numbered)?;
+        self.plies.pop().map(|(_, notes)| (number, notes))
     }
-}
 
-#[derive(Default)]
-struct Splitter {
-    drafts: Vec<Draft>,
-    draft: Draft,
-    tag_names: HashSet<String>,
-    /// The draft has had its result.
-    ended: bool,
-    /// No token has come since the last blank line.
-    after_gap: bool,
-    at_line_start: bool,
-}
-
-impl Splitter {
-    /// Handles a line that is blank, a position or a title, and says whether it was one of those.
-    fn take_whole_line(&mut self, line: &str) -> bool {
-        let first_word = line.split(' ').next().unwrap_or(line);
-        if line.chars().all(|c| "-–—=_~ ".contains(c)) {
-            self.after_gap = true;
-        } else if let Some(remark) = line.strip_prefix(['#', '%']) {
-            self.take(Token::Comment(scan::one_line(remark)));
-        } else if first_word.split('/').map(str::len).take(3).eq([8; 3]) {
-            self.take(Token::Tag(tags::POSITION.to_owned(), line.to_owned()));
-        } else if (self.draft.plies.is_empty() || self.ended || self.after_gap)
-            && !tags::starts(line)
-            && words::is_title(line)
+    /// Drops the move numbers without full stops that only the whole game shows to be such.
+    fn drop_bare_numbers(&mut self) {
+        let is = |word: &str, number: usize| word.parse() == Ok(number);
+        if let Some(last) = self.numbers.last()
+            && self.plies.last().is_some_and(|(word, _)| is(word, last.number as usize + 1))
+            && self.plies.len() > 1
         {
-            if self.has_begun() {
-                self.next_game();
-            }
-            self.draft.comments.push(scan::one_line(line));
-        } else {
-            return false;
+            self.pop_bare_number();
         }
-        true
+        // Points may be integers too. A short list may count 1, 2 in every third word by chance.
+        let fewest_moves = if self.tags.is_empty() { 3 } else { 2 };
+        if self.numbers.is_empty()
+            && self.plies.len().div_ceil(3) >= fewest_moves
+            && self.plies.iter().step_by(3).zip(1..).all(|((word, _), number)| is(word, number))
+        {
+            let words = std::mem::take(&mut self.plies).into_iter().enumerate();
+            self.plies = words.filter(|(at, _)| at % 3 != 0).map(|(_, ply)| ply).collect();
+        }
     }
+}
 
-    fn take(&mut self, token: Token) {
+/// Gathers tokens into drafts.
+#[derive(Default)]
+pub(super) struct Drafter {
+    pub drafts: Vec<Draft>,
+    pub draft: Draft,
+    /// The draft has had its result.
+    pub ended: bool,
+    /// No token has come since the last blank line.
+    pub after_gap: bool,
+    pub at_line_start: bool,
+    /// The fault of a remark, should plies follow it with no move number to show that none is lost.
+    pub doubt: Option<Fault>,
+    tag_names: HashSet<String>,
+    last_ply_started_line: bool,
+}
+
+impl Drafter {
+    pub fn take(&mut self, token: Token) {
+        if matches!(&token, Token::Word(word) if is_lettered_ply(word)) {
+            self.take_bare_number();
+        }
         if self.starts_next_game(&token) {
             self.next_game();
         }
-        (self.after_gap, self.at_line_start) = (false, false);
+        let at_line_start = std::mem::take(&mut self.at_line_start);
+        self.after_gap = false;
         let draft = &mut self.draft;
         match (token, draft.plies.last_mut()) {
             (Token::Tag(name, value), _) => {
@@ -95,22 +106,37 @@ impl Splitter {
             (Token::Comment(text), None) => draft.comments.push(text),
             (Token::Mark(mark), Some((_, notes))) => notes.marks.push(mark),
             (Token::Mark(_), None) => {}
-            (Token::MoveNumber { number, .. }, last) => {
-                // Where plies came first, the game has begun with move 1.
-                draft.first_move_number.get_or_insert(if last.is_some() { 1 } else { number });
+            (Token::MoveNumber { number, resumes }, _) => {
+                draft.numbers.push(MoveNumber { number, resumes, plies_before: draft.plies.len() });
+                self.doubt = None;
             }
             // A shot, or its `x`, may stand apart from its ply.
             (Token::Word(word), Some((ply, _))) if word.starts_with('x') || ply.ends_with('x') => {
                 ply.push_str(&word);
             }
-            (Token::Word(word), _) => self.add_ply(word),
+            (Token::Word(word), _) => {
+                self.last_ply_started_line = at_line_start;
+                self.add_ply(word);
+            }
             (Token::Result(result), _) => (draft.result, self.ended) = (result, true),
             (Token::Variation, _) => draft.has_variations = true,
             (Token::Fault(fault), _) => self.fail(Some(fault)),
         }
     }
 
+    /// PGN allows a move number without a full stop. The lettered ply after it shows it to be one.
+    fn take_bare_number(&mut self) {
+        let is_apart = self.ended || self.after_gap && self.draft.numbers.is_empty();
+        if !is_apart && let Some((number, notes)) = self.draft.pop_bare_number() {
+            self.at_line_start = self.last_ply_started_line;
+            self.take(Token::MoveNumber { number, resumes: false });
+            notes.comments.into_iter().for_each(|text| self.take(Token::Comment(text)));
+        }
+    }
+
     fn add_ply(&mut self, word: String) {
+        let doubt = self.doubt.take();
+        self.fail(doubt);
         if self.draft.plies.len() < MOST_PLIES {
             self.draft.plies.push((word, Notes::default()));
         } else {
@@ -119,7 +145,7 @@ impl Splitter {
     }
 
     fn starts_next_game(&self, token: &Token) -> bool {
-        let Draft { tags, plies, first_move_number, .. } = &self.draft;
+        let Draft { tags, plies, numbers, has_header, .. } = &self.draft;
         match token {
             Token::Tag(name, _) => {
                 self.has_begun() || self.tag_names.contains(&name.to_lowercase())
@@ -130,28 +156,31 @@ impl Splitter {
             }
             Token::MoveNumber { .. } => self.ended,
             Token::Word(_) => {
-                let is_bare = tags.is_empty() && first_move_number.is_none();
+                let is_bare = tags.is_empty() && numbers.is_empty() && !has_header;
                 self.ended || self.after_gap && is_bare && self.has_begun()
             }
             _ => self.ended && self.after_gap,
         }
     }
 
-    fn has_begun(&self) -> bool {
+    pub fn has_begun(&self) -> bool {
         self.ended || !self.draft.plies.is_empty()
     }
 
-    fn fail(&mut self, fault: Option<Fault>) {
+    pub fn fail(&mut self, fault: Option<Fault>) {
         self.draft.fault = self.draft.fault.take().or(fault);
     }
 
-    fn next_game(&mut self) {
-        let draft = std::mem::take(&mut self.draft);
+    pub fn next_game(&mut self) {
+        let mut draft = std::mem::take(&mut self.draft);
+        draft.drop_bare_numbers();
         let is_game = !draft.plies.is_empty() || !draft.tags.is_empty() || draft.fault.is_some();
         // One game past the limit is enough to refuse the file.
         if is_game && self.drafts.len() <= MOST_GAMES {
             self.drafts.push(draft);
         }
-        (self.tag_names, self.ended) = (HashSet::new(), false);
+        self.tag_names = HashSet::new();
+        self.ended = false;
+        self.doubt = None;
     }
 }

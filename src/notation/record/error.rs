@@ -38,6 +38,8 @@ pub struct GameError {
     pub legal_under: Option<Preset>,
     /// Another notation in which the whole record is legal.
     pub legal_in: Option<Notation>,
+    /// That the tags name other rules, which may explain the fault.
+    pub(super) tag_warning: Option<Box<Warning>>,
 }
 
 impl fmt::Display for GameError {
@@ -47,6 +49,9 @@ impl fmt::Display for GameError {
             write!(f, ", ply {ply}")?;
         }
         write!(f, ": {}", self.fault)?;
+        if let Some(warning) = &self.tag_warning {
+            write!(f, ". Note that {warning}")?;
+        }
         if let Some(preset) = self.legal_under {
             write!(f, ". The record is legal under --rules {}", preset.name())?;
         }
@@ -74,6 +79,15 @@ pub enum Fault {
     /// A word is not a ply.
     #[error("`{0}` is not a ply: write d6, d6-d5 or g7-g4xd1, and put remarks in {{braces}}")]
     NotAPly(String),
+    /// A ply shoots more than once.
+    #[error("`{0}` is illegal: a ply has one shot, however many mills it closes")]
+    TwoShots(String),
+    /// The move with this number lacks a ply.
+    #[error("move {0} lacks a ply: give White's and Black's, or correct the move numbers")]
+    MissingPly(u32),
+    /// The move with this number has more plies than White's and Black's.
+    #[error("move {0} has too many plies: give White's and Black's, or correct the move numbers")]
+    SurplusPly(u32),
     /// A point does not exist in the game's notation.
     #[error("the {1} notation has no point `{0}`: name all of a game's points in one notation")]
     NoSuchPoint(String, Notation),
@@ -105,6 +119,10 @@ pub enum Warning {
     StartsAtMove(u32),
     /// A tag names these rules, and the game was read under others.
     OtherRules(Rules),
+    /// This tag names a game whose rules are not known here.
+    UnknownVariant(String),
+    /// This line names points, but was not read as plies.
+    SkippedLine(String),
     /// Variations were skipped.
     Variations,
 }
@@ -131,6 +149,14 @@ impl fmt::Display for Warning {
             }
             Warning::OtherRules(rules) => {
                 write!(f, "the record's tags name other rules: give --rules {rules} to follow them")
+            }
+            Warning::UnknownVariant(tag) => write!(
+                f,
+                "the record's {tag} matches no rules of this program: \
+                 the values are those of the rules in use"
+            ),
+            Warning::SkippedLine(line) => {
+                write!(f, "`{line}` is read as a remark: if it holds plies, put them in the list")
             }
             Warning::Variations => {
                 f.write_str("variations are skipped: only the main line is read")

@@ -11,22 +11,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Text becomes tokens (`scan`), tokens become one draft for each game (`draft`), and a draft
-//! becomes a [`Game`] by playing it (`replay`).
+//! Each line becomes tokens (`split`, with `scan` and `sheet`), tokens become one draft for each
+//! game (`draft`), and a draft becomes a [`Game`] by playing it (`replay`).
 
 mod decode;
 mod draft;
 mod error;
+#[cfg(test)]
+mod form_tests;
 mod game;
 mod limits;
+mod lines;
+#[cfg(feature = "cli")]
+mod list;
 mod names;
 mod notes;
+mod numbering;
+mod prose;
 mod replay;
 mod scan;
+mod sheet;
+mod split;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod token;
+mod variants;
 mod words;
 mod write;
 
@@ -34,6 +44,8 @@ pub use decode::decode;
 pub use error::{Fault, FileError, GameError, Warning};
 pub use game::{Game, GameResult, RecordedPly};
 pub use limits::MOST_BYTES;
+#[cfg(feature = "cli")]
+pub(super) use list::PlyList;
 pub use names::{Notation, UnnamedPoint};
 pub use notes::{Mark, Notes};
 
@@ -50,6 +62,6 @@ pub fn read(
     if text.len() > MOST_BYTES {
         return Err(FileError::TooLarge);
     }
-    let drafts = draft::split(text)?.into_iter().zip(1..);
+    let drafts = split::games(text)?.into_iter().zip(1..);
     Ok(drafts.map(|(draft, number)| replay::game(&draft, number, rules, notation)).collect())
 }

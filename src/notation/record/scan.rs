@@ -4,19 +4,15 @@ use super::token::Token;
 use super::{Fault, Mark, tags, words};
 use crate::notation::typing::excerpt;
 
-/// The lines of `text`, trimmed, whichever system ended them, and without invisible characters.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = String> {
-    text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')).map(|line| {
-        let visible = line.replace(['\u{feff}', '\u{200b}', '\u{200e}', '\u{200f}'], "");
-        visible.replace(char::is_control, " ").trim().to_owned()
-    })
-}
+/// The brackets of a comment. The wide ones are those of Chinese and Japanese keyboards.
+const COMMENT_BRACKETS: [(char, char); 4] = [('{', '}'), ('（', '）'), ('【', '】'), ('｛', '｝')];
 
 /// Splits lines into tokens, and remembers the comment and variations that are open at the end of a
 /// line.
 #[derive(Default)]
 pub(super) struct Scanner {
-    comment: Option<String>,
+    /// The text so far, and the bracket that will close it.
+    comment: Option<(String, char)>,
     variations: usize,
 }
 
@@ -25,10 +21,17 @@ impl Scanner {
         self.comment.is_some() || self.variations > 0
     }
 
+    pub fn is_in_comment(&self) -> bool {
+        self.comment.is_some()
+    }
+
     /// Gives up on open brackets, so that they do not swallow the next game.
     pub fn abandon_brackets(&mut self) -> Option<Fault> {
         let Scanner { comment, variations } = std::mem::take(self);
-        comment.map(|_| '}').or((variations > 0).then_some(')')).map(Fault::MissingBracket)
+        comment
+            .map(|(_, closer)| closer)
+            .or((variations > 0).then_some(')'))
+            .map(Fault::MissingBracket)
     }
 
     /// Gives `emit` the tokens of a line that lie outside variations.
@@ -45,20 +48,23 @@ impl Scanner {
 
     /// Reads from the start of `text`, and returns what is left.
     fn step<'a>(&mut self, text: &'a str, mut emit: impl FnMut(Token)) -> &'a str {
-        if let Some(mut comment) = self.comment.take() {
-            let Some((end, rest)) = text.split_once('}') else {
-                self.comment = Some(comment + text + " ");
+        if let Some((mut comment, closer)) = self.comment.take() {
+            let closes = |c| c == closer || (closer, c) == ('）', ')');
+            let Some((end, rest)) = text.split_once(closes) else {
+                self.comment = Some((comment + text + " ", closer));
                 return "";
             };
             comment.push_str(end);
             emit(Token::Comment(one_line(&comment)));
             return rest;
         }
-        let (token, rest) = match text.as_bytes()[0] {
-            b'{' => {
-                self.comment = Some(String::new());
-                return &text[1..];
+        for (opener, closer) in COMMENT_BRACKETS {
+            if let Some(rest) = text.strip_prefix(opener) {
+                self.comment = Some((String::new(), closer));
+                return rest;
             }
+        }
+        let (token, rest) = match text.as_bytes()[0] {
             b'}' => (Token::Fault(Fault::MissingBracket('{')), &text[1..]),
             b';' => (Token::Comment(one_line(&text[1..])), ""),
             b'(' => {
@@ -87,9 +93,13 @@ impl Scanner {
     fn end_of_words(&self, text: &str) -> usize {
         // Outside variations, the bracket of `7)` belongs to a move number.
         let numbers = |at: usize| self.variations == 0 && text[..at].ends_with(char::is_numeric);
-        let mut stops = text.match_indices(['{', '}', ';', '(', ')', '[', '!', '?', '$']);
+        let mut stops = text.match_indices(|c| "};()[!?$".contains(c) || opens_comment(c));
         stops.find(|&(at, stop)| stop != ")" || !numbers(at)).map_or(text.len(), |(at, _)| at)
     }
+}
+
+pub(super) fn opens_comment(symbol: char) -> bool {
+    COMMENT_BRACKETS.iter().any(|&(opener, _)| opener == symbol)
 }
 
 /// The mark at the start of `text`, and what follows it.

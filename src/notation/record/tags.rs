@@ -1,7 +1,5 @@
 //! Tag pairs, and the ones that change how a game is read.
 
-use crate::game::{Preset, Rules};
-
 pub(super) const RESULT: &str = "Result";
 pub(super) const RULES: &str = "Rules";
 pub(super) const NOTATION: &str = "Notation";
@@ -10,32 +8,13 @@ pub(super) const POSITION: &str = "Position";
 pub(super) const FEN: &str = "FEN";
 pub(super) const SET_UP: &str = "SetUp";
 pub(super) const VARIANT: &str = "Variant";
-
-/// Sanmill's name for the variant nearest to each preset.
-pub(super) const VARIANTS: [(Preset, &str); 4] = [
-    (Preset::TwelveMen, "Twelve Men's Morris"),
-    (Preset::Tournament, "Morabaraba"),
-    (Preset::NineMen, "Nine Men's Morris"),
-    (Preset::Lasker, "Lasker Morris"),
-];
+// PlayOK's tag.
+pub(super) const GAME_TYPE: &str = "GameType";
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 pub(super) fn value<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
     tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
-}
-
-/// The rules that the tags name, if they are not `rules`.
-pub(super) fn other_rules(tags: &[(String, String)], rules: Rules) -> Option<Rules> {
-    // Other programs use the tag for free text.
-    if let Some(stated) = value(tags, RULES).and_then(|text| text.parse::<Rules>().ok()) {
-        return (!stated.is_same_game(&rules)).then_some(stated);
-    }
-    let variant = value(tags, VARIANT)?;
-    let (preset, _) = VARIANTS.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(variant))?;
-    // A variant says nothing of options, so any that start from its preset agree with it.
-    let stated = Rules::from(preset);
-    (preset != rules.preset() && !stated.is_same_game(&rules)).then_some(stated)
 }
 
 /// Whether `text` starts as a tag does, with a bracket, a name and a quote.
@@ -61,9 +40,13 @@ pub(super) fn parse(text: &str) -> Option<(&str, String, &str)> {
     }
 }
 
-/// A tag as one line, whatever its name and value hold.
+/// `name` with only the letters, digits and underscores that PGN allows.
+pub(super) fn standard_name(name: &str) -> String {
+    if name.is_empty() { "_".into() } else { name.replace(|c: char| !c.is_alphanumeric(), "_") }
+}
+
+/// A tag as one line, whatever its value holds.
 pub(super) fn line(name: &str, value: &str) -> String {
-    let name = if name.is_empty() { "_".into() } else { name.replace(|c| !is_in_name(c), "_") };
     let mut escaped = String::new();
     for next in value.chars() {
         // A typographic quote needs its backslash only where it would close the tag.

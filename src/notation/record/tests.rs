@@ -129,7 +129,8 @@ fn a_sanmill_export_may_start_between_a_mill_and_its_shot() {
         [FEN \"@******@/********/OO*****O w p r 3 9 2 10 1 0 0 0 0 0 0 0 3\"]\r\n\r\n";
     let resumed = game(&format!("{tags}1. xd5 d6 *"));
     assert_eq!((resumed.start(), list(&resumed)), (game(CLEAN).end(), "d6".into()));
-    let warnings = [Warning::StartsWithShot, Warning::OtherRules(Preset::Tournament.into())];
+    let named = "tournament --shot-clock 10".parse().unwrap();
+    let warnings = [Warning::StartsWithShot, Warning::OtherRules(named)];
     assert_eq!(resumed.warnings(), warnings);
     assert!(error(Preset::TwelveMen, &format!("{tags}xa7")).contains("a7 holds no cow that may"));
     assert!(error(Preset::Sotho, &format!("{tags}xd5")).ends_with("--rules tournament"));
@@ -195,8 +196,9 @@ fn pgn_has_tags_numbers_marks_and_comments() {
     let notes = game.notes_mut().nth(2).unwrap();
     notes.marks = vec![Mark::MISTAKE, Mark(10)];
     notes.comments.push("a {brace}\n[Round \"2\"]".into());
-    let expected = "[White \"A \\\"B\\\"\"]\n[Variant \"Twelve Men's Morris\"]\n\
-        [Result \"*\"]\n[Rules \"twelve-men\"]\n[Notation \"numbers\"]\n\n\
+    let expected = "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n\
+        [White \"A \\\"B\\\"\"]\n[Black \"?\"]\n[Result \"*\"]\n\
+        [Notation \"numbers\"]\n[Rules \"twelve-men\"]\n\n\
         1. 1 7 2. 2? $10 {a (brace) [Round \"2\"]} 2... 8 3. 3x8 *\n\n";
     assert_eq!(game.to_pgn(Notation::Numbers).unwrap(), expected);
     assert!(only(Preset::Sotho, "d4").unwrap().to_list(Notation::Rings).is_err());

@@ -1,4 +1,4 @@
-//! The words of a record outside its tags and comments, and how a title differs from plies.
+//! The words of a record outside its tags and comments.
 
 use super::token::Token;
 use super::{GameResult, Notation};
@@ -33,6 +33,16 @@ impl<'a> PlyNames<'a> {
     }
 }
 
+/// Whether `word` is a ply whose points exist in some notation.
+pub(super) fn is_ply(word: &str) -> bool {
+    PlyNames::of(word).is_some_and(|ply| Notation::ALL.iter().any(|&it| ply.exist_in(it)))
+}
+
+/// Whether `word` is a ply in grid or ring names, which no move number can be taken for.
+pub(super) fn is_lettered_ply(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && is_ply(word)
+}
+
 /// Gives `emit` the move numbers, results and other words of text without brackets or marks.
 pub(super) fn split(text: &str, mut emit: impl FnMut(Token)) {
     for mut word in plain(text).split_whitespace() {
@@ -42,54 +52,41 @@ pub(super) fn split(text: &str, mut emit: impl FnMut(Token)) {
             emit(Token::MoveNumber { number, resumes: rest.starts_with('.') });
             word = rest.trim_start_matches('.');
         }
-        match word.trim_matches('.').trim_end_matches(['+', '#']) {
+        let (word, result) = without_result(word.trim_matches('.'));
+        match word.trim_end_matches(['+', '#']) {
             // `TXT` is the label of a link that is copied along with PlayOK's records.
             "" | "txt" => {}
-            "*" => emit(Token::Result(None)),
-            word => emit(match GameResult::from_score(word) {
-                Some(result) => Token::Result(Some(result)),
-                None => Token::Word(word.to_owned()),
-            }),
+            word => emit(Token::Word(word.to_owned())),
         }
+        result.into_iter().for_each(&mut emit);
     }
 }
 
-/// Whether a line is prose. A line of plies with a typing error must not count as prose, or its
-/// plies would be skipped.
-pub(super) fn is_title(line: &str) -> bool {
-    let mut lettered = 0;
-    let mut numeric = 0;
-    let mut prose = 0;
-    let mut others = 0;
-    let mut numbered = false;
-    let mut opens_with_ply = false;
-    let outside_notes = line.split(['{', ';', '(']).next().unwrap_or(line);
-    split(&outside_notes.replace(['!', '?'], " "), |token| match token {
-        Token::MoveNumber { .. } => numbered = true,
-        Token::Word(word) => {
-            let is_first = lettered + numeric + others == 0;
-            let fits = |notation| PlyNames::of(&word).is_some_and(|ply| ply.exist_in(notation));
-            if fits(Notation::Grid) || fits(Notation::Rings) {
-                opens_with_ply |= is_first;
-                lettered += 1;
-            } else if fits(Notation::Numbers) {
-                opens_with_ply |= is_first && numbered;
-                numeric += 1;
-            } else {
-                let letters = word.split(|c: char| !c.is_alphabetic() || c == 'x');
-                prose += letters.filter(|run| run.chars().count() > 1).take(1).count();
-                others += 1;
-            }
+/// Splits off a result, which needs no space before it.
+fn without_result(word: &str) -> (&str, Option<Token>) {
+    let word = word.trim_end_matches(['+', '#']);
+    for score in ["*", "1-0", "0-1", "1/2-1/2"] {
+        let Some(ply) = word.strip_suffix(score) else { continue };
+        let step = ply.trim_start_matches('x').trim_end_matches(['+', '#']);
+        // `10-1` is a ply.
+        if ply.is_empty() || is_ply(step) && !is_ply(word) {
+            return (ply, Some(Token::Result(GameResult::from_score(score))));
         }
-        _ => {}
-    });
-    // Titles hold numbers more often than they hold points: "Round 2, board 11, 4 May".
-    prose > 0 && !opens_with_ply && lettered < others && numeric <= others + 1
+    }
+    (word, None)
 }
 
 /// Tidies `text`, and the arrows, halves and ellipses that only records have.
 fn plain(text: &str) -> String {
     let spellings = [("→", "-"), ("->", "-"), ("½", "1/2"), ("…", "..."), (",", " ")];
     let text = spellings.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-    tidy(&text, &['-'])
+    let mut joined = String::new();
+    let mut after_number = false;
+    for word in tidy(&text, &['-']).split(' ') {
+        // PGN allows space between a move number and its full stops.
+        let continues_number = after_number && word.starts_with('.');
+        joined.extend([if continues_number { "" } else { " " }, word]);
+        after_number = word.trim_end_matches('.').parse::<u32>().is_ok();
+    }
+    joined
 }

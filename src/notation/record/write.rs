@@ -1,15 +1,28 @@
 //! Games as text that reads back in.
 
+use std::collections::BTreeMap;
+
 use super::scan::one_line;
-use super::tags::{self, FEN, NOTATION, POSITION, RESULT, RULES, SET_UP, VARIANT, VARIANTS};
-use super::{Game, GameResult, Notation, Notes, UnnamedPoint};
-use crate::game::{Player, Ply, Position, Rules};
+use super::tags::{self, FEN, GAME_TYPE, NOTATION, POSITION, RESULT, RULES, SET_UP, VARIANT};
+use super::{Game, GameResult, Notation, Notes, UnnamedPoint, variants};
+use crate::game::{Player, Ply, Position};
 use crate::notation::FenIds;
 
-const LINE_WIDTH: usize = 80;
+/// The longest line of PGN's export format.
+const LINE_WIDTH: usize = 79;
+
+/// With `Result`, the tags that PGN asks of every game, in order, and their values when unknown.
+const ROSTER: [(&str, &str); 6] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+];
 
 /// The tags that are written from the game itself, whatever its record said.
-const DERIVED: [&str; 6] = [RESULT, RULES, NOTATION, POSITION, FEN, SET_UP];
+const DERIVED: [&str; 8] = [RESULT, RULES, NOTATION, POSITION, FEN, SET_UP, VARIANT, GAME_TYPE];
 
 impl Game {
     /// The plies alone, on one line.
@@ -48,15 +61,26 @@ impl Game {
     fn tag_lines(&self, score: &str, notation: Notation) -> String {
         let start = self.start();
         let rules = *self.start().rules();
-        let is_derived = |name: &str| DERIVED.iter().any(|tag| tag.eq_ignore_ascii_case(name));
-        let kept = self.tags.iter().filter(|(name, _)| !is_derived(name));
-        let mut lines: String = kept.map(|(name, value)| tags::line(name, value)).collect();
-        let mut add = |name, value: &str| lines += &tags::line(name, value);
-        let variant = VARIANTS.into_iter().find(|&(preset, _)| Rules::from(preset) == rules);
-        if let (Some((_, variant)), None) = (variant, self.tag(VARIANT)) {
+        let is_written_anew = |name: &str| {
+            let mut names = DERIVED.into_iter().chain(ROSTER.map(|(name, _)| name));
+            names.any(|known| known.to_lowercase() == name.to_lowercase())
+        };
+        // A name may occur once, in whichever letter case.
+        let mut kept = BTreeMap::new();
+        for (name, value) in self.tags.iter().filter(|(name, _)| !is_written_anew(name)) {
+            let name = tags::standard_name(name);
+            kept.entry(name.to_lowercase()).or_insert((name, value.clone()));
+        }
+        let mut others: BTreeMap<String, String> = kept.into_values().collect();
+        let mut add = |name: &str, value: &str| others.insert(name.to_owned(), value.to_owned());
+        if let Some(variant) = variants::sanmill_name(rules) {
             add(VARIANT, variant);
         }
-        add(RESULT, score);
+        if let Some(game_type) = self.tag(GAME_TYPE)
+            && variants::of_game_type(game_type).is_some_and(|named| named.is_same_game(&rules))
+        {
+            add(GAME_TYPE, game_type);
+        }
         add(RULES, &rules.to_string());
         add(NOTATION, notation.name());
         if *start != Position::start(rules) {
@@ -66,7 +90,10 @@ impl Game {
                 add(SET_UP, "1");
             }
         }
-        lines
+        let roster = ROSTER.map(|(name, unknown)| (name, self.tag(name).unwrap_or(unknown)));
+        let others = others.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let all = roster.into_iter().chain([(RESULT, score)]).chain(others);
+        all.map(|(name, value)| tags::line(name, value)).collect()
     }
 }
 
@@ -84,13 +111,21 @@ fn braced(comment: &str) -> String {
     format!("{{{}}}", one_line(&safe))
 }
 
-/// A comment is never broken, because a line of it could look like a tag.
+/// Only a comment that is longer than a line is broken.
 fn wrapped(words: &[String]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", word]),
-            _ => lines.push(word.clone()),
+        let is_long = word.len() > LINE_WIDTH;
+        for (index, piece) in word.split(|c| is_long && c == ' ').enumerate() {
+            // At the start of a line, these would begin a tag, an escape or a Markdown fence.
+            let must_join = index > 0 && piece.starts_with(['[', '%', '`', '~']);
+            let may_join = index > 0 || !is_long;
+            match lines.last_mut() {
+                Some(line) if must_join || may_join && line.len() + piece.len() < LINE_WIDTH => {
+                    line.extend([" ", piece]);
+                }
+                _ => lines.push(piece.to_owned()),
+            }
         }
     }
     lines.join("\n")

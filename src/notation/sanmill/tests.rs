@@ -34,6 +34,17 @@ fn history_is_taken_over_only_where_it_is_in_force() {
 }
 
 #[test]
+fn older_fens_have_fewer_fields() {
+    let front = "***@*@**/OO*****O/*O***@*O b m s 5 0 3 0";
+    let position = "W.W...B./WWW...../....B.B. b 0,0 clock=7";
+    for (rest, ban) in [("0 7 30", ""), ("0 0 7 30", ""), ("0 0 24 16 12 11 7 30", " ban=d6-d7")] {
+        let fen = format!("{front} {rest}");
+        assert_eq!(read(Preset::Tournament, &fen), Ok(format!("{position}{ban}")));
+    }
+    assert_eq!(read(Preset::Tournament, &format!("{front} 1 7 30")), Err(FenError::PendingShot));
+}
+
+#[test]
 fn the_loser_of_a_finished_game_is_to_move() {
     let fen = "***@*@**/OO*****O/******** w o ? 3 0 2 0 0 0 0 0 0 0 0 0 40";
     let position = Position::from_sanmill_fen(Preset::NineMen.into(), fen).unwrap();

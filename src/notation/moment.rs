@@ -1,0 +1,120 @@
+//! What a query may ask about: a position, or the moment between a mill and its shot.
+
+use std::fmt;
+
+use super::ParseError;
+use super::engine_line::EngineLine;
+use super::pending::PendingShot;
+use super::ply::{has_two_shots, parse_point};
+use super::position::{parse_setup, setup_text};
+use super::record::{Fault, PlyList};
+use super::sanmill::{Fen, in_force, is_fen};
+use super::typing::{excerpt, tidy};
+use crate::game::{IllegalPly, Ply, Position, Rules, Setup};
+
+/// Ends the text of a position in which the player to move has yet to shoot.
+const SHOT_DUE: &str = "shot=due";
+
+/// A moment of a game at which a player has a choice.
+#[derive(Clone, Debug)]
+pub(crate) enum Moment {
+    BeforePly(Position),
+    BeforeShot(PendingShot),
+}
+
+/// Why text names no moment.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MomentError {
+    #[error(transparent)]
+    Start(#[from] ParseError),
+    #[error("no cow may be shot in this position: give the position after the mill instead")]
+    NothingToShoot,
+    #[error("{0}: {1}")]
+    List(&'static str, Fault),
+    #[error("ply {number} of {list}{problem}")]
+    Ply { number: usize, list: &'static str, problem: String },
+}
+
+impl Moment {
+    /// Reads position text, a FEN or an engine line.
+    pub fn parse(rules: Rules, text: &str) -> Result<Moment, MomentError> {
+        let Some(EngineLine { fen, moves }) = EngineLine::parse(text) else {
+            return Moment::parse_start(rules, text);
+        };
+        Moment::parse_start(rules, fen.as_deref().unwrap_or("start"))?.after(&moves, "the moves")
+    }
+
+    fn parse_start(rules: Rules, text: &str) -> Result<Moment, MomentError> {
+        match parse_pending(rules, text)? {
+            None => Ok(Moment::BeforePly(Position::parse(rules, text)?)),
+            Some(pending) if pending.shots.is_empty() => Err(MomentError::NothingToShoot),
+            Some(pending) => Ok(Moment::BeforeShot(pending)),
+        }
+    }
+
+    /// The moment after `moves`, which errors call `list`. The last ply may lack its shot.
+    pub fn after(self, moves: &str, list: &'static str) -> Result<Moment, MomentError> {
+        let first = match &self {
+            Moment::BeforePly(position) => position.turn(),
+            Moment::BeforeShot(pending) => pending.setup.turn,
+        };
+        let PlyList(words) =
+            PlyList::read(moves, first).map_err(|fault| MomentError::List(list, fault))?;
+        (1..).zip(&words).try_fold(self, |moment, (number, word)| {
+            let next = match moment {
+                Moment::BeforePly(position) => play(&position, word, number == words.len()),
+                Moment::BeforeShot(pending) => shoot(&pending, word),
+            };
+            next.map_err(|problem| MomentError::Ply { number, list, problem })
+        })
+    }
+}
+
+fn parse_pending(rules: Rules, text: &str) -> Result<Option<PendingShot>, ParseError> {
+    if is_fen(text) {
+        return Ok(Fen::parse(text)?.pending_shot(rules)?);
+    }
+    let text = tidy(text, &['=']);
+    let Some(text) = text.strip_suffix(SHOT_DUE) else { return Ok(None) };
+    Ok(Some(PendingShot::new(rules, parse_setup(rules, text)?, |after| in_force(rules, after))?))
+}
+
+fn play(position: &Position, word: &str, is_last: bool) -> Result<Moment, String> {
+    let ply = word.strip_suffix('x').filter(|_| is_last).unwrap_or(word);
+    let ply: Ply = ply.parse().map_err(|error| format!(": {error}"))?;
+    match position.play(ply) {
+        Ok(after) => Ok(Moment::BeforePly(after)),
+        Err(IllegalPly::MustShoot(_)) if is_last => Ok(Moment::BeforeShot(at_mill(position, ply))),
+        Err(rule) => Err(format!(", {ply}, is illegal in \"{position}\": {rule}")),
+    }
+}
+
+/// The choice that follows `mill`, a ply from `position` that lacks only its shot.
+fn at_mill(position: &Position, mill: Ply) -> PendingShot {
+    let rules = *position.rules();
+    let after = |victim| (victim, position.after(Ply { shot: Some(victim), ..mill }));
+    let shots = position.setup().victims(&rules).iter().map(after).collect();
+    let setup = Setup { turn: position.turn(), ..*position.after(mill).setup() };
+    PendingShot { rules, setup, shots }
+}
+
+fn shoot(pending: &PendingShot, word: &str) -> Result<Moment, String> {
+    if has_two_shots(word) {
+        return Err(format!(": {}", ParseError::TwoShots(excerpt(word))));
+    }
+    let victim = word.strip_prefix('x').and_then(|name| parse_point(name).ok());
+    victim.and_then(|victim| pending.shoot(victim)).map(Moment::BeforePly).ok_or_else(|| {
+        let shots: Vec<_> = pending.shots.iter().map(|(victim, _)| format!("x{victim}")).collect();
+        format!(": a shot is due, so give one of {}", shots.join(" "))
+    })
+}
+
+/// The text that [`Moment::parse`] reads.
+impl fmt::Display for PendingShot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Only the bans that are in force after some shot are written.
+        let matters = |side: usize| self.shots.iter().find_map(|(_, it)| it.setup().bans[side]);
+        let setup = Setup { clock: 0, bans: [0, 1].map(matters), ..self.setup };
+        write!(f, "{} {SHOT_DUE}", setup_text(self.rules.board(), &setup))
+    }
+}

@@ -1,0 +1,77 @@
+//! How a title or a remark differs from plies.
+//!
+//! A line of plies with a typing error must not count as prose, or its plies would be skipped.
+
+use super::token::Token;
+use super::{scan, words};
+
+/// The kinds of word in a line, outside its comments.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// Plies in grid or ring names.
+    lettered: usize,
+    /// Plies in the numbers notation.
+    numeric: usize,
+    /// Words that are not plies.
+    others: usize,
+    /// Those of the others that have two letters in a row.
+    prose: usize,
+    /// Some word has too many letters to be a mistyped ply.
+    has_long_word: bool,
+    opens_with_number: bool,
+    opens_with_ply: bool,
+}
+
+impl Tally {
+    pub fn of(line: &str) -> Tally {
+        // A title may start with a wide bracket.
+        let starts_note = |at, c| "{;(".contains(c) || at > 0 && scan::opens_comment(c);
+        let end = line.char_indices().find(|&(at, c)| starts_note(at, c));
+        let outside_notes = &line[..end.map_or(line.len(), |(at, _)| at)];
+        let mut tally = Tally::default();
+        words::split(&outside_notes.replace(['!', '?'], " "), |token| tally.add(token));
+        tally
+    }
+
+    fn add(&mut self, token: Token) {
+        let is_first = self.lettered + self.numeric + self.others == 0;
+        match token {
+            Token::MoveNumber { .. } => self.opens_with_number |= is_first,
+            Token::Word(word) if words::is_lettered_ply(&word) => {
+                self.opens_with_ply |= is_first;
+                self.lettered += 1;
+            }
+            Token::Word(word) if words::is_ply(&word) => {
+                self.opens_with_ply |= is_first && self.opens_with_number;
+                self.numeric += 1;
+            }
+            Token::Word(word) => {
+                let runs = || word.split(|c: char| !c.is_alphabetic() || c == 'x');
+                self.prose += usize::from(runs().any(|run| run.chars().count() > 1));
+                self.has_long_word |= runs().any(|run| run.len() > 2);
+                self.others += 1;
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the line is prose that may stand above a game.
+    pub fn is_title(&self) -> bool {
+        // Titles hold numbers more often than they hold points: "Round 2, board 11, 4 May".
+        self.prose > 0
+            && !self.opens_with_ply
+            && self.lettered < self.others
+            && self.numeric <= self.others + 1
+    }
+
+    /// Whether the line is prose that may stand under plies. Unlike a title, it may open with one.
+    pub fn is_remark(&self) -> bool {
+        let is_mostly_prose = self.prose > self.lettered + self.numeric;
+        self.has_long_word && !self.opens_with_number && (self.is_title() || is_mostly_prose)
+    }
+
+    /// Whether skipping the line might lose a ply.
+    pub const fn names_points(&self) -> bool {
+        self.lettered + self.numeric > 0
+    }
+}

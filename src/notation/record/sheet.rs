@@ -1,0 +1,264 @@
+//! Score sheets: a row for each move, with semicolons, tabs or commas between the cells.
+//!
+//! A semicolon also starts a comment, and commas and tabs also stand in plain lists. So a sheet
+//! starts only at a header, or at a row that could hardly be anything else.
+
+use super::lines::Lines;
+use super::token::Token;
+use super::words::{self, PlyNames};
+use super::{Fault, tags};
+use crate::notation::cells::{CellReader, SEPARATORS, ends_in_quotes, is_empty_row};
+
+/// The first words of headings over move numbers. That of pandas' index is empty.
+const NUMBER_HEADINGS: [&str; 9] =
+    ["", "n", "no", "nr", "number", "move", "turn", "round", "index"];
+
+pub(super) enum SheetLine {
+    Header,
+    Row {
+        /// The move number, or the fault that a ply is missing.
+        opening: Option<Token>,
+        plies: String,
+        /// The other cells.
+        notes: Vec<String>,
+    },
+}
+
+/// Which cell holds what.
+#[derive(Clone, Copy)]
+struct Columns {
+    separator: char,
+    number: Option<usize>,
+    white: usize,
+    black: usize,
+    has_header: bool,
+}
+
+/// Follows the sheet that the lines are part of, if any.
+#[derive(Default)]
+pub(super) struct Sheet {
+    reader: CellReader,
+    columns: Option<Columns>,
+    rows: u32,
+    counts_from_zero: bool,
+    last_row_was_short: bool,
+}
+
+impl Sheet {
+    /// Gives `None` for a line that is not part of a sheet.
+    pub fn read(&mut self, mut line: String, ahead: &mut Lines) -> Option<SheetLine> {
+        if line.trim().is_empty() {
+            self.last_row_was_short &= self.columns.is_some_and(|it| it.has_header);
+            return None;
+        }
+        if is_empty_row(&line) {
+            return Some(SheetLine::Row { opening: None, plies: String::new(), notes: Vec::new() });
+        }
+        if line.trim_start().starts_with('%') || tags::starts(line.trim_start()) {
+            return None;
+        }
+        if let Some(columns) = self.header(&line) {
+            self.start(columns);
+            return Some(SheetLine::Header);
+        }
+        if line.trim_start().starts_with('#') {
+            return None;
+        }
+        if let Some(columns) = self.columns {
+            if ends_in_quotes(&line, columns.separator) {
+                ahead.complete(&mut line, |joined| !ends_in_quotes(joined, columns.separator));
+            }
+            let cells = self.reader.split(&line, columns.separator);
+            if columns.fit(&line, &cells) {
+                return Some(self.row(columns, cells));
+            }
+            self.columns = self.columns.filter(|it| it.has_header && !line.contains('{'));
+        }
+        let separator = SEPARATORS.into_iter().find(|&it| line.contains(it))?;
+        let cells = self.reader.split(&line, separator);
+        let Some(columns) = self.first_row(&line, &cells, separator, ahead) else {
+            return run_of_plies(&cells).filter(|_| separator == ';' && !line.contains(" ;"));
+        };
+        self.start(columns);
+        Some(self.row(columns, cells))
+    }
+
+    fn start(&mut self, columns: Columns) {
+        self.columns = Some(columns);
+        self.rows = 0;
+        self.last_row_was_short = false;
+    }
+
+    fn header(&mut self, line: &str) -> Option<Columns> {
+        SEPARATORS.into_iter().filter(|&it| line.contains(it)).find_map(|separator| {
+            let cells = self.reader.split(&line.to_lowercase(), separator);
+            let headings: Vec<&str> = cells
+                .iter()
+                .map(|cell| cell.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default())
+                .collect();
+            // A colon makes a title: "White: Thabo, Black: Lerato".
+            let column = |name: &str| {
+                let at = headings.iter().position(|it| *it == name || *it == &name[..1])?;
+                (!cells[at].contains(':')).then_some(at)
+            };
+            let white = column("white")?;
+            let black = column("black")?;
+            let before_plies = &headings[..white.min(black)];
+            let number = before_plies.iter().rposition(|it| NUMBER_HEADINGS.contains(it));
+            // A comment may speak of the players: "1. a7 c5 ; White is better; Black must defend".
+            let is_comment = cells[0].starts_with("# ") || cells[0].split(' ').any(words::is_ply);
+            let is_short = |at: usize| cells[at].split(' ').count() <= 3;
+            let columns = Columns { separator, number, white, black, has_header: true };
+            (!is_comment && is_short(white) && is_short(black)).then_some(columns)
+        })
+    }
+
+    /// The columns of a sheet that starts at `line` without a header.
+    fn first_row(
+        &mut self,
+        line: &str,
+        cells: &[String],
+        separator: char,
+        ahead: &Lines,
+    ) -> Option<Columns> {
+        let next = ahead.clone().find(|line| !is_empty_row(line)).unwrap_or_default();
+        let next = self.reader.split(&next, separator);
+        let number = move_number(cell(cells, 0));
+        let counts_on = number
+            .and_then(|it| it.checked_add(1))
+            .is_some_and(|it| number <= Some(1) && move_number(cell(&next, 0)) == Some(it));
+        let has_third = !cell(cells, 2).is_empty();
+        // The first cell may also be a point, in the numbers notation.
+        let is_numbered = number.is_some()
+            && (!cell(cells, 0).ends_with(|c: char| c.is_ascii_digit())
+                || (1..3).any(|at| {
+                    cell(cells, at).starts_with(char::is_alphabetic) && is_ply(cell(cells, at))
+                })
+                || has_third && counts_on
+                || separator == ';' && number == Some(1) && is_ply(cell(cells, 2)));
+        let white = usize::from(is_numbered);
+        let number = is_numbered.then_some(0);
+        let columns = Columns { separator, number, white, black: white + 1, has_header: false };
+
+        let is_full = |cells: &[String]| (white..white + 2).all(|at| is_ply(cell(cells, at)));
+        let has_space = line.contains(" ;");
+        let is_row = match separator {
+            ';' if is_numbered => (1..3).any(|at| is_ply(cell(cells, at))),
+            ';' if is_full(cells) => {
+                !has_space || next.len() > 1 && is_ply(&next[0]) && is_ply_or_empty(&next[1])
+            }
+            ';' => {
+                is_full(&next)
+                    && !has_space
+                    && !cell(cells, 1).contains(' ')
+                    && (0..2).any(|at| is_ply(cell(cells, at)))
+            }
+            _ => {
+                is_full(cells)
+                    || line.contains('"') && is_ply(cell(cells, white))
+                    || is_numbered && counts_on
+            }
+        };
+        (is_row && columns.fit(line, cells)).then_some(columns)
+    }
+
+    fn row(&mut self, columns: Columns, cells: Vec<String>) -> SheetLine {
+        let [white, black] = [columns.white, columns.black].map(|at| cell(&cells, at));
+        let lacks_white = !black.is_empty() && white.chars().all(|c| ".…-–".contains(c));
+        let is_filled = !(white.is_empty() && black.is_empty());
+        let opening = match columns.number.and_then(|at| move_number(cell(&cells, at))) {
+            Some(number) => {
+                self.counts_from_zero = number == 0 || self.counts_from_zero && self.rows > 0;
+                let number = number.saturating_add(self.counts_from_zero.into());
+                let resumes = lacks_white || cell(&cells, 0).ends_with("..");
+                is_filled.then_some(Token::MoveNumber { number, resumes })
+            }
+            None if !is_filled || is_result(white) => None,
+            None if self.last_row_was_short => Some(Token::Fault(Fault::MissingPly(self.rows))),
+            None if lacks_white && self.rows > 0 => {
+                Some(Token::Fault(Fault::MissingPly(self.rows + 1)))
+            }
+            None => lacks_white.then_some(Token::MoveNumber { number: 1, resumes: true }),
+        };
+        self.rows += 1;
+        self.last_row_was_short = black.is_empty() && !is_result(white);
+        let plies = if lacks_white { black.to_owned() } else { format!("{white} {black}") };
+        let notes = cells.into_iter().skip(columns.white.max(columns.black) + 1);
+        SheetLine::Row { opening, plies, notes: notes.filter(|note| !note.is_empty()).collect() }
+    }
+}
+
+impl Columns {
+    /// Whether `line`, which has these `cells`, is a row under the columns.
+    fn fit(&self, line: &str, cells: &[String]) -> bool {
+        let [white, black] = [self.white, self.black].map(|at| cell(cells, at));
+        let number = self.number.map(|at| cell(cells, at));
+        let has_number = number.and_then(move_number).is_some();
+        let has_move = has_number || is_ply(white) || is_ply(black) || is_result(white);
+        if !has_move || !has_number && number.is_some_and(|text| !text.is_empty()) {
+            return false;
+        }
+        if self.has_header {
+            return cells.len() > 1 || is_ply(white);
+        }
+        // Without a header, further cells may be plies of a plain list, which notes would hide.
+        let mut further = cells.iter().skip(self.black + 1).filter(|cell| !cell.is_empty());
+        if self.separator == ';' {
+            let is_point =
+                |cell: &String| is_ply(cell) && (is_lettered(cell) || !is_lettered(white));
+            return !further.any(is_point);
+        }
+        let is_note = |cell: &String| has_number && cell.split(' ').next().is_some_and(is_word);
+        cells.len() > 1
+            && !line.contains([';', '{', '(', '（'])
+            && [white, black].into_iter().all(|cell| is_ply_or_empty(cell) || is_result(cell))
+            && further.all(is_note)
+    }
+}
+
+/// A line with nothing but plies between its semicolons.
+fn run_of_plies(cells: &[String]) -> Option<SheetLine> {
+    let is_run = cells.iter().all(|cell| is_ply_or_empty(cell) || is_result(cell));
+    let row = || SheetLine::Row { opening: None, plies: cells.join(" "), notes: Vec::new() };
+    (is_run && is_ply(cell(cells, 0))).then(row)
+}
+
+fn cell(cells: &[String], column: usize) -> &str {
+    cells.get(column).map_or("", String::as_str)
+}
+
+/// Reads `7`, `7.`, `7)`, or the `7.0` of a column of floats.
+fn move_number(cell: &str) -> Option<u32> {
+    cell.strip_suffix(".0").unwrap_or(cell).trim_end_matches(['.', ')']).parse().ok()
+}
+
+/// Whether `cell` is shaped like one ply, with any move number, shot and marks.
+fn is_ply(cell: &str) -> bool {
+    let mut words = Vec::new();
+    words::split(&cell.replace(['!', '?'], " "), |token| {
+        if let Token::Word(word) = token {
+            words.push(word);
+        }
+    });
+    let is_one = words.windows(2).all(|pair| pair[0].ends_with('x') || pair[1].starts_with('x'));
+    let ply = words.concat();
+    is_one && ply.split('x').all(|part| PlyNames::of(part).is_some())
+}
+
+fn is_ply_or_empty(cell: &str) -> bool {
+    cell.is_empty() || is_ply(cell)
+}
+
+fn is_lettered(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic)
+}
+
+fn is_word(text: &str) -> bool {
+    is_lettered(text) && text != "x" && !text.contains(|c: char| c.is_ascii_digit())
+}
+
+fn is_result(cell: &str) -> bool {
+    let mut tokens = Vec::new();
+    words::split(cell, |token| tokens.push(token));
+    matches!(tokens[..], [Token::Result(_)])
+}

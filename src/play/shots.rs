@@ -1,0 +1,83 @@
+//! The answer to a query that stands between a mill and its shot.
+
+use super::{Line, Stop};
+use crate::game::{Outcome, Plies, Point, Position, Value};
+use crate::notation::PendingShot;
+use crate::probe::{Report, Source, Tablebase};
+use crate::store::{Missing, TableError};
+
+/// The shots, ranked as a report ranks plies. It serialises as the object of `query --json`.
+pub(crate) struct ShotAnswer {
+    pub pending: PendingShot,
+    /// The value for the player who shoots, if it is known.
+    pub value: Option<Value>,
+    pub source: Option<Source>,
+    /// From best to worst.
+    pub shots: Vec<RankedShot>,
+    /// The tables that would make every shot known, if one is unknown.
+    pub missing: Option<Missing>,
+    /// The line of best play after the recommended shot, if it was asked for.
+    pub line: Option<Line>,
+}
+
+pub(crate) struct RankedShot {
+    pub victim: Point,
+    /// For the player who shoots. The depths count the ply that the shot completes.
+    pub value: Option<Value>,
+    pub best: bool,
+    after: Position,
+}
+
+impl ShotAnswer {
+    pub fn new(tables: &Tablebase, pending: PendingShot) -> Result<ShotAnswer, TableError> {
+        let mut shots = Vec::new();
+        for &(victim, after) in &pending.shots {
+            let value = tables.value(&after)?.map(value_of_shot);
+            shots.push(RankedShot { victim, value, best: false, after });
+        }
+        // A shot that ends the game has a depth to the end even where the tables have none.
+        let lacks_end = |it: Value| it.outcome != Outcome::Draw && it.plies_to_end.is_none();
+        if shots.iter().any(|shot| shot.value.is_some_and(lacks_end)) {
+            shots.iter_mut().flat_map(|shot| &mut shot.value).for_each(|it| it.plies_to_end = None);
+        }
+        shots.sort_by_key(|shot| {
+            (Report::rank(shot.value), shot.after.ending().is_none(), shot.victim.name())
+        });
+
+        let unknown = shots.iter().find(|shot| shot.value.is_none());
+        let missing = unknown.map(|shot| Missing::at(tables.folder(), &shot.after));
+        let first = shots.first().and_then(|shot| shot.value);
+        let value = first.filter(|value| value.outcome == Outcome::Win || missing.is_none());
+        for shot in &mut shots {
+            shot.best = value.is_some() && Report::rank(shot.value) == Report::rank(value);
+        }
+        let source = value.map(|_| tables.source(&shots[0].after)).transpose()?;
+        Ok(ShotAnswer { pending, value, source, shots, missing, line: None })
+    }
+
+    /// Adds the line of best play.
+    pub fn with_line(self, tables: &Tablebase) -> Result<ShotAnswer, TableError> {
+        let line = match self.recommended() {
+            Some(shot) => Line::new(tables, shot.after)?,
+            None => Line { plies: Vec::new(), stop: Stop::Unknown(None) },
+        };
+        Ok(ShotAnswer { line: Some(line), ..self })
+    }
+
+    pub fn recommended(&self) -> Option<&RankedShot> {
+        self.shots.first().filter(|shot| shot.best)
+    }
+
+    /// The missing tables that make the query fail.
+    pub fn failure(&self) -> Option<&Missing> {
+        self.missing.as_ref().or(self.line.as_ref().and_then(Line::missing))
+    }
+}
+
+/// The value of a shot, from that of the position which it leaves to the opponent.
+fn value_of_shot(reply: Value) -> Value {
+    let mut value = Value::from(!reply.outcome);
+    value.plies_to_shot = reply.plies_to_shot.map(|_| Plies(1));
+    value.plies_to_end = reply.plies_to_end.map(Plies::and_one_more);
+    value
+}

@@ -96,6 +96,8 @@ fn tables_are_read_as_spreadsheets_and_pandas_save_them() {
         "0,\"<1>\"\n1,\"<2>\"",
         "<1>;loss # a comment\n<2>\twin",
         "{\"id\": \"#1\", \"position\": \"<1>\"} # a comment\n{\"position\": \"<2>\"}",
+        "```\n\"<1>\",a;b\n\"<2>\",?\n```",
+        "position,note\n<1>,a;b\n<2>",
         &expected,
     ] {
         assert_eq!(book_batch(table).success(), expected, "{table}");

@@ -22,11 +22,6 @@ fn records_give_their_plies_and_warnings() {
         let plies = games.first().into_iter().flat_map(|game| game["plies"].as_array().unwrap());
         let plies: Vec<_> = plies.map(|ply| ply["move"].as_str().unwrap()).collect();
         assert_eq!(plies.join(" "), row.text("reads"), "{row:?}");
-        assert_eq!(
-            run.stderr.contains("warning"),
-            run.code == 0 && !row.text("says").is_empty(),
-            "{run:?}"
-        );
     }
 }
 

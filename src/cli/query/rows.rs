@@ -131,7 +131,7 @@ impl Rows {
                 "the line is over {limit} MiB: give one position a line"
             )));
         }
-        if text.starts_with(['{', '[']) && self.column.is_none_or(|it| it.index == 0) {
+        if text.trim_start().starts_with(['{', '[']) && self.column.is_none_or(|it| it.index == 0) {
             return position_in_json(text).map(Some);
         }
         if let Some(column) = self.header(text) {
@@ -140,7 +140,8 @@ impl Rows {
         }
         // Excel may name the separator on a line of its own.
         let names_separator = text.trim_matches('"').to_ascii_lowercase().starts_with("sep=");
-        if is_empty_row(text) || names_separator {
+        let is_markdown_fence = text.starts_with("```");
+        if is_empty_row(text) || names_separator || is_markdown_fence {
             return Ok(None);
         }
         if let Some(Column { separator, index }) = self.column.filter(|it| it.index > 0) {
@@ -166,7 +167,11 @@ impl Rows {
         if is_empty_row(text) {
             return Ok(None);
         }
-        for separator in SEPARATORS.into_iter().filter(|&it| text.contains([it, '"'])) {
+        let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let after_quotes = quoted.and_then(|(_, rest)| rest.chars().next());
+        let likeliest = [after_quotes, self.column.map(|it| it.separator)].into_iter().flatten();
+        let separators = likeliest.filter(|it| SEPARATORS.contains(it)).chain(SEPARATORS);
+        for separator in separators.filter(|&it| text.contains(it)) {
             let cells = self.cells(text, separator);
             // A clock or a ban may follow a tab.
             let is_history = |cell: &String| {
@@ -178,7 +183,7 @@ impl Rows {
                 continue;
             }
             let is_whole = |cell: &&String| {
-                is_position(cell) && !cell.contains([';', '"']) && is_more_than_board(cell)
+                is_position(cell) && !cell.contains([';', '\t', '"']) && is_more_than_board(cell)
             };
             let mut positions = cells.iter().filter(is_whole);
             match (positions.next(), positions.next()) {
@@ -193,7 +198,6 @@ impl Rows {
             }
         }
         // The position is at fault, and its own error says how.
-        let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
         let text = quoted.map_or(text, |(first, _)| first);
         Ok((!text.trim().is_empty()).then(|| text.to_owned()))
     }
@@ -256,5 +260,5 @@ fn is_position(cell: &str) -> bool {
 
 /// Tabs may also stand between the parts of a position, and then leave the board in a cell alone.
 fn is_more_than_board(cell: &str) -> bool {
-    !has_board(cell) || cell.contains(',') || cell.split(' ').count() > 10
+    !has_board(cell) || cell.trim_end_matches(',').contains(',') || cell.split(' ').count() > 10
 }

@@ -45,7 +45,9 @@ impl Draft {
         let is_lettered = |word: &str| word.starts_with(char::is_alphabetic);
         let among_letters = earlier.last().is_none_or(|(word, _)| is_lettered(word));
         let is_numbered = self.numbers.last().is_some_and(|it| it.plies_before >= earlier.len());
-        let number = last.parse().ok().filter(|_| among_letters && !is_numbered)?;
+        // A long word is no move number, and parsing it after each added shot would be quadratic.
+        let may_be_number = among_letters && !is_numbered && last.len() < 10;
+        let number = may_be_number.then(|| last.parse().ok())??;
         self.plies.pop().map(|(_, notes)| (number, notes))
     }
 

@@ -50,6 +50,13 @@ fn score_sheets_are_read() {
         "\"a7\",\"c5\"\n\"d7\",\"d5\"\n\"g7xd5\"",
         "1.\ta7\tc5\t2.\td7\td5\n3.\tg7\txd5",
         "a7, c5\nd7, d5, g7xd5",
+        "White Thabo, Black Lerato\na7, c5, d7, d5, g7xd5",
+        "White,Black\na7, c5, d7, d5, g7xd5",
+        "No,White,Black\n#REF!,a7,c5\n# a note\n2,d7,d5\n3,g7xd5,",
+        "White\tBlack\na7\nc5\nd7\nd5\ng7xd5",
+        "No.\tWhite\tBlack\na7\tc5\nd7\td5\ng7xd5",
+        "No.\tWhite\tBlack\n1.\t\ta7\t\tc5\n2.\t\td7\t\td5\n3.\t\tg7xd5",
+        "1\t\t7\n2\t\t8\n3x8",
         "a7,\nc5,\nd7,\nd5,\ng7xd5",
     ]);
 }
@@ -78,6 +85,8 @@ fn a_missing_or_surplus_ply_names_its_move() {
         ("a7;c5\nd7;\ng1;d5", "move 2 lacks a ply"),
         ("a7,c5\n,d5\ng1,e5", "move 2 lacks a ply"),
         ("1;a7;\n2;d7;d5", "move 1 lacks a ply"),
+        ("No,White,Black\n1,a7,\n2,d7,\n3,g1,", "move 1 lacks a ply"),
+        ("1;;c5\n2;;d5\n3;;e3", "move 1 lacks a ply"),
         ("a7;c5\nd7;dd5", "`dd5` is not a ply"),
         ("1. a7 oops c5 2. d7", "`oops` is not a ply"),
         ("a7 c5 d7 d5 g7 xd5 xc5", "one shot, however many mills"),

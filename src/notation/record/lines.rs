@@ -66,7 +66,7 @@ impl Lines<'_> {
 /// `line` trimmed, with spaces for its tabs, and without Markdown's marks for code.
 pub(super) fn plain(line: &str) -> String {
     let line = line.trim();
-    let code = line.trim_matches('`');
+    let code = if line.starts_with('`') { line.trim_matches('`') } else { line };
     // A fence may name a language.
     let is_fence = (line.starts_with("```") || line.starts_with("~~~"))
         && code.trim_start_matches('~').trim().chars().all(char::is_alphabetic);

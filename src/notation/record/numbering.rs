@@ -41,6 +41,7 @@ fn counts_plies(numbers: &[MoveNumber], plies: usize) -> bool {
     plies > 2
         && numbers[0].plies_before == 0
         && numbers[numbers.len() - 1].plies_before == plies - 1
+        && !numbers.iter().any(|it| it.resumes)
         && numbers.windows(2).all(follows)
 }
 

@@ -31,7 +31,8 @@ struct Columns {
     number: Option<usize>,
     white: usize,
     black: usize,
-    has_header: bool,
+    /// The width of the header, or 0 if there is none.
+    headings: usize,
 }
 
 /// Follows the sheet that the lines are part of, if any.
@@ -48,7 +49,7 @@ impl Sheet {
     /// Gives `None` for a line that is not part of a sheet.
     pub fn read(&mut self, mut line: String, ahead: &mut Lines) -> Option<SheetLine> {
         if line.trim().is_empty() {
-            self.last_row_was_short &= self.columns.is_some_and(|it| it.has_header);
+            self.columns = self.columns.filter(|it| it.headings > 0 || it.number.is_some());
             return None;
         }
         if is_empty_row(&line) {
@@ -58,10 +59,13 @@ impl Sheet {
             return None;
         }
         if let Some(columns) = self.header(&line) {
-            self.start(columns);
+            self.start(Some(columns));
             return Some(SheetLine::Header);
         }
-        if line.trim_start().starts_with('#') {
+        // A spreadsheet's error, such as `#N/A`, may stand in a row's first cell.
+        let is_comment = line.trim_start().starts_with('#');
+        let plies_come_later = self.columns.is_some_and(|it| it.headings > 0 && it.white > 0);
+        if is_comment && (!plies_come_later || line.contains("# ")) {
             return None;
         }
         if let Some(columns) = self.columns {
@@ -69,22 +73,29 @@ impl Sheet {
                 ahead.complete(&mut line, |joined| !ends_in_quotes(joined, columns.separator));
             }
             let cells = self.reader.split(&line, columns.separator);
-            if columns.fit(&line, &cells) {
+            // Only the last row of a sheet can lack a separator.
+            let is_list = cells.len() == 1 && self.rows == 0;
+            if !is_list && columns.fit(&line, &cells) {
                 return Some(self.row(columns, cells));
             }
-            self.columns = self.columns.filter(|it| it.has_header && !line.contains('{'));
+            // A header also serves the games that follow a title.
+            self.start(Some(columns).filter(|it| it.headings > 0));
         }
-        let separator = SEPARATORS.into_iter().find(|&it| line.contains(it))?;
+        let separator = SEPARATORS.into_iter().find(|&it| !is_comment && line.contains(it))?;
         let cells = self.reader.split(&line, separator);
         let Some(columns) = self.first_row(&line, &cells, separator, ahead) else {
             return run_of_plies(&cells).filter(|_| separator == ';' && !line.contains(" ;"));
         };
-        self.start(columns);
+        self.start(Some(columns));
         Some(self.row(columns, cells))
     }
 
-    fn start(&mut self, columns: Columns) {
-        self.columns = Some(columns);
+    pub fn has_header(&self) -> bool {
+        self.columns.is_some_and(|it| it.headings > 0)
+    }
+
+    fn start(&mut self, columns: Option<Columns>) {
+        self.columns = columns;
         self.rows = 0;
         self.last_row_was_short = false;
     }
@@ -92,24 +103,17 @@ impl Sheet {
     fn header(&mut self, line: &str) -> Option<Columns> {
         SEPARATORS.into_iter().filter(|&it| line.contains(it)).find_map(|separator| {
             let cells = self.reader.split(&line.to_lowercase(), separator);
-            let headings: Vec<&str> = cells
-                .iter()
-                .map(|cell| cell.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default())
-                .collect();
-            // A colon makes a title: "White: Thabo, Black: Lerato".
-            let column = |name: &str| {
-                let at = headings.iter().position(|it| *it == name || *it == &name[..1])?;
-                (!cells[at].contains(':')).then_some(at)
-            };
+            let column = |player| cells.iter().position(|cell| is_heading_of(player, cell));
             let white = column("white")?;
             let black = column("black")?;
-            let before_plies = &headings[..white.min(black)];
-            let number = before_plies.iter().rposition(|it| NUMBER_HEADINGS.contains(it));
-            // A comment may speak of the players: "1. a7 c5 ; White is better; Black must defend".
-            let is_comment = cells[0].starts_with("# ") || cells[0].split(' ').any(words::is_ply);
-            let is_short = |at: usize| cells[at].split(' ').count() <= 3;
-            let columns = Columns { separator, number, white, black, has_header: true };
-            (!is_comment && is_short(white) && is_short(black)).then_some(columns)
+            let number = cells[..white.min(black)].iter().rposition(|cell| {
+                let first_word = cell.split(|c: char| !c.is_alphanumeric()).next();
+                first_word.is_some_and(|word| NUMBER_HEADINGS.contains(&word))
+            });
+            // A comment may speak of the players: "1. a7 c5 ; White; Black".
+            let is_comment = cells[0].starts_with("# ") || has_ply_word(&cells[0]);
+            let columns = Columns { separator, number, white, black, headings: cells.len() };
+            (!is_comment).then_some(columns)
         })
     }
 
@@ -127,37 +131,29 @@ impl Sheet {
         let counts_on = number
             .and_then(|it| it.checked_add(1))
             .is_some_and(|it| number <= Some(1) && move_number(cell(&next, 0)) == Some(it));
-        let has_third = !cell(cells, 2).is_empty();
+        let holds_ply = |at| is_ply(cell(cells, at));
         // The first cell may also be a point, in the numbers notation.
-        let is_numbered = number.is_some()
-            && (!cell(cells, 0).ends_with(|c: char| c.is_ascii_digit())
-                || (1..3).any(|at| {
-                    cell(cells, at).starts_with(char::is_alphabetic) && is_ply(cell(cells, at))
-                })
-                || has_third && counts_on
-                || separator == ';' && number == Some(1) && is_ply(cell(cells, 2)));
+        let has_full_stop = cell(cells, 0).ends_with(['.', ')']);
+        let has_letters = (1..3).any(|at| is_lettered(cell(cells, at)) && holds_ply(at));
+        let is_move_one = separator == ';' && number == Some(1) && holds_ply(2);
+        let heads_two_cells = counts_on && !cell(cells, 2).is_empty();
+        let is_numbered =
+            number.is_some() && (has_full_stop || has_letters || is_move_one || heads_two_cells);
         let white = usize::from(is_numbered);
         let number = is_numbered.then_some(0);
-        let columns = Columns { separator, number, white, black: white + 1, has_header: false };
+        let columns = Columns { separator, number, white, black: white + 1, headings: 0 };
 
         let is_full = |cells: &[String]| (white..white + 2).all(|at| is_ply(cell(cells, at)));
-        let has_space = line.contains(" ;");
+        let has_ply = holds_ply(white) || holds_ply(white + 1);
+        // People put a space before a comment, and spreadsheets put none between cells.
+        let is_tight = !line.contains(" ;");
         let is_row = match separator {
-            ';' if is_numbered => (1..3).any(|at| is_ply(cell(cells, at))),
+            ';' if is_numbered => has_ply && (is_tight || counts_on || is_full(cells)),
             ';' if is_full(cells) => {
-                !has_space || next.len() > 1 && is_ply(&next[0]) && is_ply_or_empty(&next[1])
+                is_tight || next.len() > 1 && is_ply(&next[0]) && is_ply_or_empty(&next[1])
             }
-            ';' => {
-                is_full(&next)
-                    && !has_space
-                    && !cell(cells, 1).contains(' ')
-                    && (0..2).any(|at| is_ply(cell(cells, at)))
-            }
-            _ => {
-                is_full(cells)
-                    || line.contains('"') && is_ply(cell(cells, white))
-                    || is_numbered && counts_on
-            }
+            ';' => has_ply && is_tight && is_full(&next) && !cell(cells, 1).contains(' '),
+            _ => is_full(cells) || has_ply && (line.contains('"') || is_numbered && counts_on),
         };
         (is_row && columns.fit(line, cells)).then_some(columns)
     }
@@ -171,7 +167,12 @@ impl Sheet {
                 self.counts_from_zero = number == 0 || self.counts_from_zero && self.rows > 0;
                 let number = number.saturating_add(self.counts_from_zero.into());
                 let resumes = lacks_white || cell(&cells, 0).ends_with("..");
-                is_filled.then_some(Token::MoveNumber { number, resumes })
+                // Under a header, one ply to each number is no way of counting.
+                let follows_gap = columns.headings > 0 && self.last_row_was_short && !resumes;
+                is_filled.then_some(match follows_gap && number > 1 {
+                    true => Token::Fault(Fault::MissingPly(number - 1)),
+                    false => Token::MoveNumber { number, resumes },
+                })
             }
             None if !is_filled || is_result(white) => None,
             None if self.last_row_was_short => Some(Token::Fault(Fault::MissingPly(self.rows))),
@@ -195,13 +196,23 @@ impl Columns {
         let number = self.number.map(|at| cell(cells, at));
         let has_number = number.and_then(move_number).is_some();
         let has_move = has_number || is_ply(white) || is_ply(black) || is_result(white);
-        if !has_move || !has_number && number.is_some_and(|text| !text.is_empty()) {
+        let is_under_header = cells.len() <= self.headings;
+        let has_other_first_cell = !has_number && number.is_some_and(|text| !text.is_empty());
+        if !has_move
+            || has_other_first_cell
+                && !(is_under_header && is_ply(white) && !number.is_some_and(has_ply_word))
+        {
             return false;
         }
-        if self.has_header {
+        // Two tabs may only line up a list. Its move numbers still show a ply that is missing.
+        let is_typed = cell(cells, 0).ends_with(['.', ')']) || !is_under_header;
+        if is_typed && line.trim().contains("\t\t") {
+            return false;
+        }
+        if is_under_header {
             return cells.len() > 1 || is_ply(white);
         }
-        // Without a header, further cells may be plies of a plain list, which notes would hide.
+        // Without a heading, further cells may be plies of a plain list, which notes would hide.
         let mut further = cells.iter().skip(self.black + 1).filter(|cell| !cell.is_empty());
         if self.separator == ';' {
             let is_point =
@@ -209,11 +220,19 @@ impl Columns {
             return !further.any(is_point);
         }
         let is_note = |cell: &String| has_number && cell.split(' ').next().is_some_and(is_word);
-        cells.len() > 1
+        (cells.len() > 1 || line.contains('"'))
             && !line.contains([';', '{', '(', '（'])
             && [white, black].into_iter().all(|cell| is_ply_or_empty(cell) || is_result(cell))
             && further.all(is_note)
     }
+}
+
+/// Whether `cell` is a heading such as `white`, `w`, `white's move` or `white (thabo)`.
+fn is_heading_of(player: &str, cell: &str) -> bool {
+    let is_filler = |word| ["", "s", "move", "moves", "ply", "plies"].contains(&word);
+    let without_name = cell.split('(').next().unwrap_or(cell);
+    let mut words = without_name.split([' ', '_', '\'', '’']);
+    words.next().is_some_and(|word| word == player || word == &player[..1]) && words.all(is_filler)
 }
 
 /// A line with nothing but plies between its semicolons.
@@ -243,6 +262,10 @@ fn is_ply(cell: &str) -> bool {
     let is_one = words.windows(2).all(|pair| pair[0].ends_with('x') || pair[1].starts_with('x'));
     let ply = words.concat();
     is_one && ply.split('x').all(|part| PlyNames::of(part).is_some())
+}
+
+fn has_ply_word(cell: &str) -> bool {
+    cell.to_lowercase().split(' ').any(words::is_ply)
 }
 
 fn is_ply_or_empty(cell: &str) -> bool {

@@ -87,13 +87,11 @@ impl Splitter {
 
     fn take_sheet_line(&mut self, of_sheet: SheetLine, line: &str) {
         match of_sheet {
-            SheetLine::Header => {
-                self.take_title(line);
-                self.drafter.draft.has_header = true;
-            }
+            SheetLine::Header => self.take_title(line),
             SheetLine::Row { opening, plies, notes } => {
                 opening.into_iter().for_each(|token| self.drafter.take(token));
                 self.scan(&plies);
+                self.drafter.draft.has_header |= self.sheet.has_header();
                 for note in notes {
                     self.drafter.take(Token::Comment(one_line(&note)));
                 }

@@ -1,23 +1,22 @@
 //! The cells of a line that a spreadsheet saved.
 
+use std::cell::RefCell;
+
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 /// What may stand between cells. The comma is last, because cells hold commas more often.
 pub(crate) const SEPARATORS: [char; 3] = [';', '\t', ','];
 
-/// A CSV reader for each of [`SEPARATORS`]. They are kept because they are slow to build.
-pub(crate) struct CellReader([Reader; 3]);
-
-impl Default for CellReader {
-    fn default() -> CellReader {
-        CellReader(SEPARATORS.map(|it| ReaderBuilder::new().delimiter(it as u8).build()))
-    }
+thread_local! {
+    /// A CSV reader for each of [`SEPARATORS`]. They are kept because they are slow to build.
+    static READERS: RefCell<[Reader; 3]> =
+        RefCell::new(SEPARATORS.map(|it| ReaderBuilder::new().delimiter(it as u8).build()));
 }
 
-impl CellReader {
-    /// The cells of `line`, without their quotes and the space around them.
-    pub fn split(&mut self, line: &str, separator: char) -> Vec<String> {
-        let reader = &mut self.0[SEPARATORS.iter().position(|&it| it == separator).unwrap_or(0)];
+/// The cells of `line`, without their quotes and the space around them.
+pub(crate) fn split_cells(line: &str, separator: char) -> Vec<String> {
+    READERS.with_borrow_mut(|readers| {
+        let reader = &mut readers[SEPARATORS.iter().position(|&it| it == separator).unwrap_or(0)];
         reader.reset();
         let mut input = line.as_bytes();
         let mut cell = vec![0; input.len() + 1];
@@ -36,7 +35,7 @@ impl CellReader {
                 ReadFieldResult::End | ReadFieldResult::OutputFull => return cells,
             }
         }
-    }
+    })
 }
 
 /// Whether `line` is a row with nothing in its cells.

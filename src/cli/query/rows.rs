@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::cli::exit::InvalidInput;
-use crate::notation::cells::{CellReader, SEPARATORS, ends_in_quotes, is_empty_row};
+use crate::notation::cells::{SEPARATORS, ends_in_quotes, is_empty_row, split_cells};
 
 /// How far a file is read ahead, for the header under a title or for the end of a quoted cell.
 const LINES_AHEAD: usize = 32;
@@ -27,15 +27,13 @@ pub(super) struct Rows {
     /// Reading ahead on a pipe would keep a caller waiting.
     may_read_ahead: bool,
     ahead: VecDeque<Line>,
-    reader: CellReader,
     column: Option<Column>,
 }
 
 impl Rows {
     pub fn new(lines: Lines, is_file: bool) -> io::Result<Rows> {
-        let reader = CellReader::default();
         let ahead = VecDeque::new();
-        let mut rows = Rows { lines, may_read_ahead: is_file, ahead, reader, column: None };
+        let mut rows = Rows { lines, may_read_ahead: is_file, ahead, column: None };
         rows.skip_title()?;
         Ok(rows)
     }
@@ -68,7 +66,7 @@ impl Rows {
         for distance in 0.. {
             let Some(text) = self.peek(distance)? else { break };
             let text = trimmed(&text);
-            if self.header(text).is_some() {
+            if Self::header(text).is_some() {
                 self.ahead.drain(..distance);
                 break;
             }
@@ -104,13 +102,13 @@ impl Rows {
         Ok(())
     }
 
-    fn header(&mut self, line: &str) -> Option<Column> {
+    fn header(line: &str) -> Option<Column> {
         let lower = line.to_lowercase();
         if !lower.contains("position") || lower.starts_with(['{', '[']) || has_board(line) {
             return None;
         }
         let column = SEPARATORS.into_iter().rev().find_map(|separator| {
-            let cells = self.reader.split(&lower, separator);
+            let cells = split_cells(&lower, separator);
             // `#` may head a column of numbers. Followed by words, it starts a comment.
             let is_comment = lower.starts_with('#') && cells[0] != "#";
             let index = cells.iter().position(|cell| cell == "position")?;
@@ -134,7 +132,7 @@ impl Rows {
         if text.trim_start().starts_with(['{', '[']) && self.column.is_none_or(|it| it.index == 0) {
             return position_in_json(text).map(Some);
         }
-        if let Some(column) = self.header(text) {
+        if let Some(column) = Self::header(text) {
             self.column = Some(column);
             return Ok(None);
         }
@@ -145,7 +143,7 @@ impl Rows {
             return Ok(None);
         }
         if let Some(Column { separator, index }) = self.column.filter(|it| it.index > 0) {
-            let cells = self.cells(text, separator);
+            let cells = Self::cells(text, separator);
             let cell = cells.get(index).cloned().unwrap_or_default();
             let is_comment = text.starts_with('#') && !is_position(&cell);
             // pandas numbers an empty row too.
@@ -163,7 +161,7 @@ impl Rows {
     }
 
     /// The first cell if it is a position, else the only other that is, else the whole line.
-    fn position_in_any_cell(&mut self, text: &str) -> Result<Option<String>, InvalidInput> {
+    fn position_in_any_cell(&self, text: &str) -> Result<Option<String>, InvalidInput> {
         if is_empty_row(text) {
             return Ok(None);
         }
@@ -172,7 +170,7 @@ impl Rows {
         let likeliest = [after_quotes, self.column.map(|it| it.separator)].into_iter().flatten();
         let separators = likeliest.filter(|it| SEPARATORS.contains(it)).chain(SEPARATORS);
         for separator in separators.filter(|&it| text.contains(it)) {
-            let cells = self.cells(text, separator);
+            let cells = Self::cells(text, separator);
             // A clock or a ban may follow a tab.
             let is_history = |cell: &String| {
                 ["clock", "ban"]
@@ -203,10 +201,10 @@ impl Rows {
     }
 
     /// The cells of a row. Where the comma of the hands was left unquoted, it splits no cell.
-    fn cells(&mut self, text: &str, separator: char) -> Vec<String> {
+    fn cells(text: &str, separator: char) -> Vec<String> {
         let mut cells: Vec<String> = Vec::new();
         let mut lacks_hand = false;
-        for cell in self.reader.split(text, separator) {
+        for cell in split_cells(text, separator) {
             let is_hand = lacks_hand && cell.starts_with(|c: char| c.is_ascii_digit());
             lacks_hand = separator == ',' && has_board(&cell) && !cell.contains([',', '*', '@']);
             match cells.last_mut().filter(|_| is_hand) {

@@ -68,6 +68,8 @@ fn a_semicolon_still_starts_a_comment() {
         "1. a7 c5 ; d6\n2. d7 d5;e5\n3. g7xd5",
         "1. a7 ; d6\n1... c5 2. d7 d5 3. g7xd5",
         "1. a7 c5 ; White is better; Black must defend\n2. d7 d5 3. g7xd5",
+        "{x;White;Black;y} a7 c5 d7 d5 g7xd5",
+        "{......./......../........ w 9,9} a7 c5 d7 d5 g7xd5",
         "; White; Black\na7 c5 d7 d5 g7xd5",
     ]);
 }

@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::token::Token;
 use super::words::{self, PlyNames};
 use super::{Fault, tags};
-use crate::notation::cells::{CellReader, SEPARATORS, ends_in_quotes, is_empty_row};
+use crate::notation::cells::{SEPARATORS, ends_in_quotes, is_empty_row, split_cells};
 
 /// The first words of headings over move numbers. That of pandas' index is empty.
 const NUMBER_HEADINGS: [&str; 9] =
@@ -38,7 +38,6 @@ struct Columns {
 /// Follows the sheet that the lines are part of, if any.
 #[derive(Default)]
 pub(super) struct Sheet {
-    reader: CellReader,
     columns: Option<Columns>,
     rows: u32,
     counts_from_zero: bool,
@@ -55,10 +54,15 @@ impl Sheet {
         if is_empty_row(&line) {
             return Some(SheetLine::Row { opening: None, plies: String::new(), notes: Vec::new() });
         }
-        if line.trim_start().starts_with('%') || tags::starts(line.trim_start()) {
+        // Separators inside a comment make no cells.
+        let opens_with_comment = line.split(SEPARATORS).next().is_some_and(|it| it.contains('{'));
+        if opens_with_comment
+            || line.trim_start().starts_with('%')
+            || tags::starts(line.trim_start())
+        {
             return None;
         }
-        if let Some(columns) = self.header(&line) {
+        if let Some(columns) = Self::header(&line) {
             self.start(Some(columns));
             return Some(SheetLine::Header);
         }
@@ -72,7 +76,7 @@ impl Sheet {
             if ends_in_quotes(&line, columns.separator) {
                 ahead.complete(&mut line, |joined| !ends_in_quotes(joined, columns.separator));
             }
-            let cells = self.reader.split(&line, columns.separator);
+            let cells = split_cells(&line, columns.separator);
             // Only the last row of a sheet can lack a separator.
             let is_list = cells.len() == 1 && self.rows == 0;
             if !is_list && columns.fit(&line, &cells) {
@@ -82,8 +86,8 @@ impl Sheet {
             self.start(Some(columns).filter(|it| it.headings > 0));
         }
         let separator = SEPARATORS.into_iter().find(|&it| !is_comment && line.contains(it))?;
-        let cells = self.reader.split(&line, separator);
-        let Some(columns) = self.first_row(&line, &cells, separator, ahead) else {
+        let cells = split_cells(&line, separator);
+        let Some(columns) = Self::first_row(&line, &cells, separator, ahead) else {
             return run_of_plies(&cells).filter(|_| separator == ';' && !line.contains(" ;"));
         };
         self.start(Some(columns));
@@ -100,9 +104,9 @@ impl Sheet {
         self.last_row_was_short = false;
     }
 
-    fn header(&mut self, line: &str) -> Option<Columns> {
+    fn header(line: &str) -> Option<Columns> {
         SEPARATORS.into_iter().filter(|&it| line.contains(it)).find_map(|separator| {
-            let cells = self.reader.split(&line.to_lowercase(), separator);
+            let cells = split_cells(&line.to_lowercase(), separator);
             let column = |player| cells.iter().position(|cell| is_heading_of(player, cell));
             let white = column("white")?;
             let black = column("black")?;
@@ -118,15 +122,9 @@ impl Sheet {
     }
 
     /// The columns of a sheet that starts at `line` without a header.
-    fn first_row(
-        &mut self,
-        line: &str,
-        cells: &[String],
-        separator: char,
-        ahead: &Lines,
-    ) -> Option<Columns> {
+    fn first_row(line: &str, cells: &[String], separator: char, ahead: &Lines) -> Option<Columns> {
         let next = ahead.clone().find(|line| !is_empty_row(line)).unwrap_or_default();
-        let next = self.reader.split(&next, separator);
+        let next = split_cells(&next, separator);
         let number = move_number(cell(cells, 0));
         let counts_on = number
             .and_then(|it| it.checked_add(1))

@@ -106,7 +106,9 @@ impl Splitter {
             self.drafter.after_gap = true;
         } else if let Some(remark) = line.strip_prefix(['#', '%']) {
             self.drafter.take(Token::Comment(one_line(remark)));
-        } else if first_word.split('/').map(str::len).take(3).eq([8; 3]) {
+        } else if !first_word.contains('{')
+            && first_word.split('/').map(str::len).take(3).eq([8; 3])
+        {
             self.drafter.take(Token::Tag(tags::POSITION.to_owned(), line.to_owned()));
         } else if EngineLine::parse(line).is_some() {
             if self.drafter.has_begun() {

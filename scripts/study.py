@@ -97,7 +97,7 @@ def main() -> int:
     parser.add_argument("rules", nargs="*", help='such as "sotho --cows 5" [default: the study]')
     parser.add_argument("--binary", type=Path, default=ROOT / "target" / "release" / "morabaraba")
     parser.add_argument("--results", type=Path, default=FOLDER, help="where the CSV files go")
-    parser.add_argument("--memory", help="a cap for each solve, such as 16GiB")
+    parser.add_argument("--memory", help="a budget for each solve, such as 16GiB")
     arguments = parser.parse_intermixed_args()
     if not arguments.binary.is_file():
         parser.error(f"{arguments.binary} is missing: run `cargo build --release`, or use --binary")

@@ -3,12 +3,14 @@
 
 use std::io::{BufRead, BufReader, Lines};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ChildStderr, Command, Output, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
 
 const RULES: &str = "nine-men --cows 4";
+/// A budget under which planes are on disk.
+const TIGHT: &str = "--memory=16MiB";
 
 /// A phase, by a progress line that comes early in it and the file that ends it.
 type Phase = (&'static str, &'static str);
@@ -22,11 +24,11 @@ struct Solve {
 }
 
 impl Solve {
-    fn start(tables: &Solved) -> Solve {
+    fn start(tables: &Solved, flags: &[&str]) -> Solve {
         // A test that runs in the background would pass on an ignored SIGINT.
         let mut process = Command::new("env")
             .args(["--default-signal=INT", env!("CARGO_BIN_EXE_morabaraba")])
-            .args(tables.args("solve", &["--all"]))
+            .args(tables.args("solve", &[&["--all"], flags].concat()))
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
             .spawn()
@@ -35,10 +37,10 @@ impl Solve {
     }
 
     /// A solve into a new folder, stopped within the phase. One that outruns the signal is tried again.
-    fn stopped_in((early_line, last_file): Phase) -> (Scratch, Solve) {
+    fn stopped_in((early_line, last_file): Phase, flags: &[&str]) -> (Scratch, Solve) {
         let attempt = |_| {
             let tables = Scratch::new(RULES);
-            let mut solve = Solve::start(&tables);
+            let mut solve = Solve::start(&tables, flags);
             solve.read_until(early_line);
             solve.signal("STOP");
             (!tables.file(last_file).exists()).then_some((tables, solve))
@@ -78,9 +80,9 @@ fn assert_resumes(tables: &Solved) {
     assert!(finished.iter().all(|(name, written)| now[name] == *written));
 }
 
-fn assert_resumes_after(signal: &str, number: i32) {
+fn assert_resumes_after(signal: &str, number: i32, flags: &[&str]) {
     for phase in [MOVING, PLACING] {
-        let (tables, mut solve) = Solve::stopped_in(phase);
+        let (tables, mut solve) = Solve::stopped_in(phase, flags);
         solve.signal(signal);
         solve.signal("CONT");
         assert_eq!(solve.process.wait().unwrap().signal(), Some(number));
@@ -89,32 +91,28 @@ fn assert_resumes_after(signal: &str, number: i32) {
 }
 
 #[test]
-fn a_killed_solve_resumes_in_either_phase() {
-    assert_resumes_after("KILL", 9);
+fn a_solve_that_is_killed_with_planes_on_disk_resumes_in_either_phase() {
+    assert_resumes_after("KILL", 9, &[TIGHT]);
 }
 
 #[test]
 fn a_solve_resumes_after_ctrl_c_in_either_phase() {
-    assert_resumes_after("INT", 2);
-}
-
-fn solve_with_limits(tables: &Solved, limits: &str) -> Output {
-    let script = format!("{limits}; exec \"$@\"");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_morabaraba")]);
-    shell.args(tables.args("solve", &["--all"])).output().unwrap()
+    assert_resumes_after("INT", 2, &[]);
 }
 
 #[test]
 fn a_full_disk_is_an_error_that_leaves_only_whole_tables() {
     let tables = Scratch::new(RULES);
     tables.run("solve", &["--up-to", "6"]).success();
-    let output = solve_with_limits(&tables, "trap '' XFSZ; ulimit -f 20");
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{message}");
-    assert!(message.contains(tables.db.to_str().unwrap()), "{message}");
-    assert!(message.contains("Make room and run the same command again"), "{message}");
-    assert!(tables.file_names().iter().all(|name| !name.ends_with(".partial")));
+    for flags in ["", TIGHT] {
+        let output =
+            tables.run_in_shell("trap '' XFSZ; ulimit -f 20", &format!("solve --all {flags}"));
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(message.contains(tables.db.to_str().unwrap()), "{message}");
+        assert!(message.contains("Make room and run the same command again"), "{message}");
+        assert!(tables.file_names().iter().all(|name| !name.ends_with(".partial")));
+    }
     assert_resumes(&tables);
 }
 
@@ -124,7 +122,7 @@ fn a_half_written_table_is_never_read_and_is_cleaned_up() {
     let name = "hands-01-00_cows-07.outcomes";
     std::fs::remove_file(tables.file(name)).unwrap();
     // The limit's signal ends the process in the middle of a write, as a crash would.
-    let output = solve_with_limits(&tables, "ulimit -c 0; ulimit -f 1");
+    let output = tables.run_in_shell("ulimit -c 0; ulimit -f 1", "solve --all");
     assert!(output.status.signal().is_some(), "{output:?}");
     let names = tables.file_names();
     assert!(names.iter().any(|it| it.starts_with(name) && it.ends_with(".partial")));
@@ -135,8 +133,8 @@ fn a_half_written_table_is_never_read_and_is_cleaned_up() {
 
 #[test]
 fn a_second_solve_says_that_it_waits_and_then_finds_the_work_done() {
-    let (tables, mut first) = Solve::stopped_in(MOVING);
-    let mut second = Solve::start(&tables);
+    let (tables, mut first) = Solve::stopped_in(MOVING, &[]);
+    let mut second = Solve::start(&tables, &[]);
     second.read_until("Another solve is writing to");
     assert!(second.process.try_wait().unwrap().is_none());
     first.signal("CONT");
@@ -147,7 +145,7 @@ fn a_second_solve_says_that_it_waits_and_then_finds_the_work_done() {
 
 #[test]
 fn queries_and_plans_work_during_a_solve() {
-    let (tables, mut solve) = Solve::stopped_in(MOVING);
+    let (tables, mut solve) = Solve::stopped_in(MOVING, &[]);
     let (finished, to_come) =
         ("WW.W..../B.B...../....B... w 0,0", "WW....../B......./B....... w 2,2");
     let whole = solved::whole_game(RULES);

@@ -3,6 +3,7 @@
 mod analyse;
 mod batch;
 mod batch_probe;
+mod budgets;
 mod choosing;
 mod command_line;
 mod compare;

@@ -1,4 +1,5 @@
-//! What `solve` and `plan` promise, whatever their flags. Signals are in `interruptions`.
+//! What `solve` and `plan` promise, whatever their flags. Signals are in `interruptions`, and memory
+//! in `budgets`.
 
 use std::collections::BTreeSet;
 
@@ -43,10 +44,10 @@ fn every_kernel_writes_the_same_bytes_or_is_refused() {
 }
 
 #[test]
-fn threads_and_a_memory_cap_change_no_byte() {
+fn threads_change_no_byte() {
     for threads in ["1", "3"] {
         let tables = Scratch::new(SMALL_GAME);
-        tables.run("solve", &["--all", "--threads", threads, "--memory", "1GiB"]).success();
+        tables.run("solve", &["--all", "--threads", threads]).success();
         tables.assert_same_files(&solved::whole_game(SMALL_GAME));
     }
 }
@@ -122,34 +123,6 @@ fn keeping_more_adds_files_and_keeping_less_removes_none() {
     tables.assert_same_files(&whole);
     assert!(opening.iter().all(|(name, written)| all[name] == *written));
     assert_eq!(solve("opening"), all);
-}
-
-#[test]
-fn too_little_memory_is_refused_with_the_numbers_and_a_range_that_fits() {
-    let tables = Scratch::new("twelve-men");
-    let cap = (number(&plan(&tables, &["--up-to", "7"]), "memory_bytes") + 1).to_string();
-    let refused = tables.run("solve", &["--up-to", "8", "--memory", &cap]);
-    let needed = number(&plan(&tables, &["--up-to", "8"]), "memory_bytes");
-    let mebibytes = |bytes: f64| format!("{:.1} MiB", bytes / f64::from(1 << 20));
-    refused.assert_fails(1, &format!("needs {} of memory", mebibytes(needed as f64)));
-    refused.assert_fails(1, &format!("{} that --memory allows", mebibytes(cap.parse().unwrap())));
-    refused.assert_fails(1, "The largest range that fits is `--up-to 7`");
-
-    let planned = plan(&tables, &["--up-to", "8", "--memory", &cap]);
-    assert_eq!(planned["fits"], false);
-    refused.assert_fails(1, planned["refusal"].as_str().unwrap());
-    tables.run("solve", &["--up-to", "6", "--memory", "1k"]).assert_fails(1, "No range fits");
-    assert!(!tables.db.exists());
-    tables.run("solve", &["--up-to", "7", "--memory", &cap]).success();
-}
-
-#[test]
-fn a_depth_that_does_not_fit_is_refused_before_any_work() {
-    let tables = Scratch::new("twelve-men");
-    let cap = (number(&plan(&tables, &["--up-to", "8"]), "memory_bytes") + 1).to_string();
-    let refused = tables.run("solve", &["--up-to", "8", "--depth", "end", "--memory", &cap]);
-    refused.assert_fails(1, "MiB of memory, more than the");
-    assert!(!tables.db.exists());
 }
 
 #[test]

@@ -56,7 +56,7 @@ class Solve(WithFolder):
             ({"up_to": 6, "threads": 0}, ValueError, "threads cannot be 0"),
             ({"up_to": 6, "progress": True}, TypeError, "a function"),
             ({"up_to": 6, "rules": "tournament", "depth": "end"}, ValueError, "shot clock"),
-            ({"phase": "moving", "memory": 10**9}, SolveError, "largest range that fits"),
+            ({"phase": "moving", "memory": 3 * 10**7}, SolveError, "largest range that fits"),
         ]:
             with self.subTest(words), self.assertRaisesRegex(kind, words):
                 solve(self.folder, **keywords)

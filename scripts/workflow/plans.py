@@ -35,8 +35,8 @@ class Step:
     seconds: float
 
     def megabytes(self, attempt: int) -> int:
-        """A step to the end needs twice its estimate once the depths outgrow a byte."""
-        return attempt * math.ceil(1.1 * self.memory_bytes / 1e6) + SNAKEMAKE_MEGABYTES
+        """A solve leaves an eighth free, and takes twice as much once depths outgrow a byte."""
+        return attempt * math.ceil(1.2 * self.memory_bytes / 1e6) + SNAKEMAKE_MEGABYTES
 
     def minutes(self, attempt: int) -> int:
         """Generous, since the estimate is for the machine that planned."""

@@ -1,5 +1,7 @@
 //! The newly found positions of one chunk, cheap to go through however few they are.
 
+use bitvec::prelude::*;
+
 use super::{Cows, Rows, Tile};
 use crate::index::members;
 use crate::kernel::{Buffer, Kernel};
@@ -17,18 +19,18 @@ type Line = [u64; LINE_WORDS];
 pub(crate) struct Marks {
     words: Buffer,
     /// One bit for each line of `words`, set if it may hold a mark.
-    lines: Vec<u64>,
+    lines: BitVec<u64>,
     offsets: Vec<u32>,
 }
 
 impl Marks {
     pub fn new(rows: &Rows) -> Marks {
         let words = Buffer::new(rows.chunk_shift());
-        Marks { lines: vec![0; words.len() / LINE_WORDS / 64], words, offsets: Vec::new() }
+        Marks { lines: bitvec![u64, Lsb0; 0; words.len() / LINE_WORDS], words, offsets: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.iter().all(|&lines| lines == 0)
+        self.lines.as_raw_slice().iter().all(|&lines| lines == 0)
     }
 
     pub fn words(&self) -> &[u64] {
@@ -38,7 +40,7 @@ impl Marks {
     #[inline(always)]
     pub fn add_word(&mut self, word: usize, bits: u64) {
         self.words[word] |= bits;
-        self.lines[word / LINE_WORDS / 64] |= 1 << (word / LINE_WORDS % 64);
+        self.lines.as_raw_mut_slice()[word / LINE_WORDS / 64] |= 1 << (word / LINE_WORDS % 64);
     }
 
     #[inline(always)]
@@ -65,9 +67,7 @@ impl Marks {
 
     /// The marks of a tile, to be changed at will.
     pub fn of_tile(&mut self, tile: &Tile) -> &mut [u64] {
-        for line in tile.in_chunk.start / LINE_WORDS..tile.in_chunk.end / LINE_WORDS {
-            self.lines[line / 64] |= 1 << (line % 64);
-        }
+        self.lines[tile.in_chunk.start / LINE_WORDS..tile.in_chunk.end / LINE_WORDS].fill(true);
         &mut self.words[tile.in_chunk.clone()]
     }
 
@@ -84,8 +84,9 @@ impl Marks {
         let wraps = sets.map(|set| set.len().next_power_of_two() - 1);
         let marks: &mut [Line] = self.words.as_chunks_mut().0;
         let mut lines = std::mem::take(&mut self.offsets);
-        list_lines(&self.lines, &mut lines);
-        self.lines.fill(0);
+        let groups = self.lines.as_raw_mut_slice();
+        list_lines(groups, &mut lines);
+        groups.fill(0);
         for (index, &line) in lines.iter().enumerate() {
             let line = line as usize;
             let ahead = lines.get(index + AHEAD).map_or(line, |&ahead| ahead as usize);
@@ -99,7 +100,7 @@ impl Marks {
                 *marks &= keeps(std::array::from_fn(|set| theirs[set][word]));
                 any |= *marks;
             }
-            self.lines[line / 64] |= u64::from(any != 0) << (line % 64);
+            groups[line / 64] |= u64::from(any != 0) << (line % 64);
         }
         self.offsets = lines;
     }
@@ -109,11 +110,12 @@ impl Marks {
     pub fn for_each_run(&mut self, mut visit: impl FnMut(&[u32], &mut [u64])) {
         let words = &mut self.words[..];
         self.offsets.clear();
-        for (group, &lines) in self.lines.iter().enumerate() {
+        let groups = self.lines.as_raw_slice();
+        for (group, &lines) in groups.iter().enumerate() {
             for line in members(lines) {
                 list_bits(words, (64 * group + line) * LINE_WORDS, &mut self.offsets);
             }
-            if self.offsets.len() >= RUN || group + 1 == self.lines.len() {
+            if self.offsets.len() >= RUN || group + 1 == groups.len() {
                 visit(&self.offsets, words);
                 self.offsets.clear();
             }
@@ -124,7 +126,7 @@ impl Marks {
     #[inline(always)]
     pub fn take_into(&mut self, planes: &mut [&mut [u64]]) {
         let marks: &mut [Line] = self.words.as_chunks_mut().0;
-        for (group, lines) in self.lines.iter_mut().enumerate() {
+        for (group, lines) in self.lines.as_raw_mut_slice().iter_mut().enumerate() {
             for line in members(std::mem::take(lines)).map(|line| 64 * group + line) {
                 let new = std::mem::take(&mut marks[line]);
                 for plane in planes.iter_mut() {

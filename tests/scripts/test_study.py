@@ -42,7 +42,7 @@ class Study(unittest.TestCase):
         self.assertEqual(self.run_study("sotho --cows 4.3").returncode, 1)
 
     def test_lists_what_is_refused_and_goes_on(self):
-        done = self.run_study("sotho", "sotho --cows 2", "nine-men --cows 3", "--memory", "1GiB")
+        done = self.run_study("sotho", "sotho --cows 2", "nine-men --cows 3", "--memory", "40MiB")
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stdout, "sotho: not solved: .*memory")
         self.assertRegex(done.stdout, "sotho --cows 2: not solved: .*3 to 12")

@@ -85,6 +85,16 @@ impl Solved {
         self.run(words[0], &words[1..])
     }
 
+    /// Runs such a line in a shell that has first run `setup`. A signal may end it.
+    #[cfg(target_os = "linux")]
+    pub fn run_in_shell(&self, setup: &str, line: &str) -> std::process::Output {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let script = format!("{setup}; exec \"$@\"");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_morabaraba")]);
+        shell.args(self.args(words[0], &words[1..])).output().unwrap()
+    }
+
     /// The rows that such a line prints as CSV.
     pub fn csv(&self, line: &str) -> Vec<Row> {
         data::rows_of_text(&self.run_line(&format!("{line} --format csv")).success())

@@ -1,6 +1,6 @@
 //! What a gather reads and writes.
 
-use super::{Link, Plane};
+use super::{LinkList, Plane};
 use crate::index::Cell;
 
 /// What [`Kernel::gather`](super::Kernel::gather) reads.
@@ -8,7 +8,7 @@ use crate::index::Cell;
 pub(crate) struct Gather<'a> {
     /// One plane for each target, all of one layer. They share the work of setting up each link.
     pub sources: &'a [Plane],
-    pub links: &'a [Link],
+    pub list: LinkList<'a>,
     /// Each row of a target has `1 << row_shift` bits.
     pub row_shift: u8,
     /// Bits are ORed into a target. Of wider cells the target keeps the greater.

@@ -9,13 +9,13 @@ use super::simd::Simd;
 use super::trade::Exchange;
 use super::truth::next_within;
 use super::walk::{Walk, literal};
-use super::{Link, Mills};
+use super::{Mills, Route};
 use crate::index::Cell;
 
 /// The last pass of one link, from one row into another.
 pub(super) struct LastPass<'a, S: Simd> {
     pub simd: S,
-    pub link: &'a Link,
+    pub route: &'a Route,
     /// Planned for the link, together with `masks` if it has mills.
     pub walk: &'a Walk,
     pub masks: &'a [S::Vector],
@@ -30,7 +30,7 @@ impl<S: Simd> LastPass<'_, S> {
     /// Picks the loop that is compiled for the cell and the link's shape.
     #[inline(always)]
     pub fn run<const HAS_MILLS: bool>(&mut self, cell: Cell) {
-        let route = &self.link.route;
+        let route = self.route;
         // The bits within a wider cell stay in place, so it never needs a swap.
         match (cell, route.ordering()) {
             (Cell::Bit, 0) if route.reading() == DIRECT => self.enter::<1, 0, DIRECT, HAS_MILLS>(),
@@ -45,7 +45,7 @@ impl<S: Simd> LastPass<'_, S> {
 
     #[inline(always)]
     fn with_reading<const CELL_BITS: u8, const ORDERING: usize, const HAS_MILLS: bool>(&mut self) {
-        match self.link.route.reading() {
+        match self.route.reading() {
             0 => self.enter::<CELL_BITS, ORDERING, 0, HAS_MILLS>(),
             1 => self.enter::<CELL_BITS, ORDERING, 1, HAS_MILLS>(),
             4 => self.enter::<CELL_BITS, ORDERING, 4, HAS_MILLS>(),
@@ -84,13 +84,12 @@ impl<S: Simd> LastPass<'_, S> {
     >(
         &mut self,
     ) {
-        let LastPass { simd, link, walk, mut lookahead, .. } = *self;
-        let route = &link.route;
+        let LastPass { simd, route, walk, mut lookahead, .. } = *self;
         let order = LowOrder::<S, ORDERING>::new(simd, route);
         let exchange = Exchange::new(simd, route.last_rising.into());
         let outside_mills = match self.wanted {
             Mills::Inside if HAS_MILLS => simd.splat(0),
-            _ => literal::<S>(link, route.target_pivot),
+            _ => literal::<S>(route, route.target_pivot),
         };
         let free = walk.free;
         let read_step = route.read_step.bytes();

@@ -11,26 +11,20 @@ pub(super) const MOST_MILLS: usize = 6;
 /// For each mill of a link's pivot, the target variables of the mill's other two cows.
 pub(crate) type MillPairs = ArrayVec<[u8; 2], MOST_MILLS>;
 
-/// It fills one cache line.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Link {
-    pub(super) route: Route,
     /// The row of the source plane that it reads.
     pub(super) source: u32,
+    /// Its place in [`LinkList::routes`].
+    route: u16,
     /// The row of the target that it writes.
-    pub(super) target: u16,
-    pub(super) mill_count: u16,
+    pub(super) target: u8,
+    pub(super) mill_count: u8,
     pub(super) mills: [[u8; 2]; MOST_MILLS],
 }
 
 impl Link {
-    #[inline(always)]
-    pub fn new(source: usize, target: usize, route: Route) -> Link {
-        let mills = [[0; 2]; MOST_MILLS];
-        Link { route, source: source as u32, target: target as u16, mill_count: 0, mills }
-    }
-
     #[inline(always)]
     pub fn add_mill(&mut self, pair: [u8; 2]) {
         self.mills[usize::from(self.mill_count)] = pair;
@@ -42,46 +36,95 @@ impl Link {
         &self.mills[..self.mill_count.into()]
     }
 
-    /// Lower with more mills, and equal for links that take the same branches.
+    /// Whether it has the route of `other`, and as many mills.
     #[inline(always)]
-    fn shape(&self) -> usize {
-        usize::from(2 - self.mill_count.min(2)) * Route::SHAPES + usize::from(self.route.shape)
+    pub(super) fn is_like(&self, other: &Link) -> bool {
+        (self.route, self.mill_count) == (other.route, other.mill_count)
+    }
+}
+
+/// The links of one tile. Where rows are short, dozens of them share each route.
+#[derive(Clone, Copy)]
+pub(crate) struct LinkList<'a> {
+    /// In the order that [`LinkSorter`] gives them.
+    pub links: &'a [Link],
+    pub routes: &'a [Route],
+}
+
+impl<'a> LinkList<'a> {
+    #[inline(always)]
+    pub(super) fn route(self, link: &Link) -> &'a Route {
+        &self.routes[usize::from(link.route)]
     }
 }
 
 /// Collects links, and puts them in the order that a gather needs: those with mills first.
 ///
-/// Links that take the same branches end up side by side. On short rows, mispredicting them would
-/// cost several times the work itself.
+/// Links of one route end up side by side, and so do routes of one shape. On short rows, setting up a
+/// route and mispredicting its branches would cost several times the work itself.
 #[derive(Default)]
 pub(crate) struct LinkSorter {
+    routes: Vec<Route>,
     unsorted: Vec<Link>,
     sorted: Vec<Link>,
+    /// For each route, its rank by shape.
+    ranks: Vec<u16>,
+    starts: Vec<u16>,
 }
 
 impl LinkSorter {
+    pub fn clear(&mut self) {
+        self.routes.clear();
+        self.unsorted.clear();
+    }
+
+    /// Gives the number by which links can take `route`.
     #[inline(always)]
-    pub fn push(&mut self, link: Link) -> &mut Link {
-        self.unsorted.push(link);
+    pub fn add_route(&mut self, route: Route) -> u16 {
+        self.routes.push(route);
+        self.routes.len() as u16 - 1
+    }
+
+    /// Adds a link without mills, from a row of the source to one of the tile.
+    #[inline(always)]
+    pub fn add_link(&mut self, source: usize, target: u8, route: u16) -> &mut Link {
+        self.unsorted.push(Link { source: source as u32, route, target, ..Link::zeroed() });
         self.unsorted.last_mut().expect("a link has just been added")
     }
 
-    /// The links that were pushed since the last call.
     #[inline(always)]
-    pub fn sorted(&mut self) -> &[Link] {
-        let count = self.unsorted.len();
-        let mut starts = [0_u16; 3 * Route::SHAPES];
-        self.unsorted.iter().for_each(|link| starts[link.shape()] += 1);
-        starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
-        if self.sorted.len() < count {
-            self.sorted.resize(count, Link::zeroed());
-        }
-        for link in &self.unsorted {
-            let start = &mut starts[link.shape()];
-            self.sorted[usize::from(*start)] = *link;
-            *start += 1;
-        }
-        self.unsorted.clear();
-        &self.sorted[..count]
+    pub fn sorted(&mut self) -> LinkList<'_> {
+        let LinkSorter { routes, unsorted, sorted, ranks, starts } = self;
+        ranks.resize(routes.len(), 0);
+        let shapes = routes.iter().map(|route| usize::from(route.shape));
+        counting_sort(shapes, Route::SHAPES, starts, |route, rank| ranks[route] = rank);
+
+        let key = |link: &Link| {
+            let by_mills = usize::from(2 - link.mill_count.min(2));
+            by_mills * ranks.len() + usize::from(ranks[usize::from(link.route)])
+        };
+        sorted.resize(unsorted.len(), Link::zeroed());
+        counting_sort(unsorted.iter().map(key), 3 * ranks.len(), starts, |link, place| {
+            sorted[usize::from(place)] = unsorted[link];
+        });
+        LinkList { links: sorted, routes }
+    }
+}
+
+/// Calls `put` with the number of each of `keys`, which are below `limit`, and its sorted place.
+#[inline(always)]
+fn counting_sort(
+    keys: impl Iterator<Item = usize> + Clone,
+    limit: usize,
+    starts: &mut Vec<u16>,
+    mut put: impl FnMut(usize, u16),
+) {
+    starts.clear();
+    starts.resize(limit, 0);
+    keys.clone().for_each(|key| starts[key] += 1);
+    starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+    for (number, key) in keys.enumerate() {
+        put(number, starts[key]);
+        starts[key] += 1;
     }
 }

@@ -1,14 +1,14 @@
 //! Fetching rows before they are read, since a link can lead anywhere in a plane.
 
-use super::Link;
 use super::simd::prefetch;
 use super::truth::next_within;
+use super::{Link, LinkList};
 
 const LINE_BYTES: usize = 64;
 /// A row up to this long is fetched at once, and several links ahead.
 const SHORT_ROW_BYTES: usize = 512;
 const SHORT_ROWS_AHEAD: usize = 6;
-const LINKS_AHEAD: usize = 24;
+const LINKS_AHEAD: usize = 48;
 
 /// Walks the part of the next link's row that will be read, a cache line at each step.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Lookahead {
     }
 
     #[inline(always)]
-    pub fn new<V>(source: &[V], row_bytes: usize, later: &Link) -> Lookahead {
+    pub fn new<V>(source: &[V], row_bytes: usize, list: LinkList<'_>, later: &Link) -> Lookahead {
         let row = source.as_ptr().cast::<u8>().wrapping_add(later.source as usize * row_bytes);
         // The first step fetches the first line.
         let mut offset = LINE_BYTES;
@@ -37,7 +37,7 @@ impl Lookahead {
             offset += LINE_BYTES;
         }
         // The half in which the pivot is 1 is never read.
-        let unread = 1_usize.wrapping_shl(later.route.source_pivot.into()) >> 3;
+        let unread = 1_usize.wrapping_shl(list.route(later).source_pivot.into()) >> 3;
         Lookahead { row, offset: 0, free: (row_bytes - LINE_BYTES) & !unread }
     }
 

@@ -2,7 +2,8 @@
 
 use super::link::MOST_MILLS;
 use super::{
-    Buffer, Gather, Kernel, Link, MillPairs, Mills, Plane, Pool, PoolError, Scratch, Target, Wiring,
+    Buffer, Gather, Kernel, LinkSorter, MillPairs, Mills, Plane, Pool, PoolError, Scratch, Target,
+    Wiring,
 };
 use crate::index::Cell;
 
@@ -56,12 +57,14 @@ impl Trial {
     pub fn run(&self, kernel: Kernel) -> Vec<u64> {
         let mut target = Buffer::new(self.target_variables);
         target.copy_from_slice(&self.before);
-        let mut link = Link::new(1, 0, kernel.route(&self.wiring));
+        let mut sorter = LinkSorter::default();
+        let route = sorter.add_route(kernel.route(&self.wiring));
+        let link = sorter.add_link(1, 0, route);
         self.mill_pairs.iter().for_each(|&pair| link.add_mill(pair));
         let gather = Gather {
             cell: self.cell,
             sources: std::slice::from_ref(&self.source),
-            links: &[link],
+            list: sorter.sorted(),
             row_shift: self.target_variables,
             mills: self.mills,
             counting: &self.counting,

@@ -1,7 +1,7 @@
 //! The last pass again, for rows of bits that are only a few vectors long.
 //!
 //! There the setting up of a link costs more than its vectors do. So one loop takes a whole run of
-//! links of the same shape, and needs no tables of offsets or masks.
+//! links with the same route, and needs no tables of offsets or masks.
 
 use super::gather::Set;
 use super::low_order::LowOrder;
@@ -10,16 +10,16 @@ use super::simd::{Simd, prefetch};
 use super::trade::Exchange;
 use super::truth::next_within;
 use super::walk::{colour_bits, literal, offset};
-use super::{Link, Mills};
+use super::{Link, Mills, Route};
 
 /// Beside the pairing variable, such a row has two high variables at most.
 pub(super) const MOST_VECTORS: usize = 8;
-const ROWS_AHEAD: usize = 10;
-const LINKS_AHEAD: usize = 32;
+const ROWS_AHEAD: usize = 16;
+const LINKS_AHEAD: usize = 64;
 
 #[inline(always)]
-pub(super) fn can_follow(link: &Link) -> bool {
-    link.mill_count <= 1 && !link.route.has_early_passes()
+pub(super) fn can_follow(link: &Link, route: &Route) -> bool {
+    link.mill_count <= 1 && !route.has_early_passes()
 }
 
 pub(super) struct ShortRows<'a, 's, S: Simd> {
@@ -28,66 +28,66 @@ pub(super) struct ShortRows<'a, 's, S: Simd> {
     /// The vectors in a row.
     pub source_length: usize,
     pub target_length: usize,
+    pub route: &'s Route,
     pub wanted: Mills,
     pub counting: &'s [S::Vector],
 }
 
 impl<S: Simd> ShortRows<'_, '_, S> {
-    /// Follows the first of `links` and the next that have its shape. Gives how many that is.
+    /// Follows the first of `links` and the next that are like it. Gives how many that is.
     #[inline(always)]
     pub fn follow_run(&mut self, links: &[Link]) -> usize {
-        let kind = |link: &Link| (link.route.shape >> 1, link.mill_count);
-        let count = links.iter().take_while(|link| kind(link) == kind(&links[0])).count();
-        match links[0].route.ordering() {
-            0 | 1 => self.with_reading::<1>(links, count),
-            2 => self.with_reading::<2>(links, count),
-            3 => self.with_reading::<3>(links, count),
-            _ => self.with_reading::<4>(links, count),
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn with_reading<const ORDERING: usize>(&mut self, links: &[Link], count: usize) {
-        match links[0].route.reading() {
-            0 => self.enter::<ORDERING, 0>(links, count),
-            1 => self.enter::<ORDERING, 1>(links, count),
-            2 => self.enter::<ORDERING, 2>(links, count),
-            3 => self.enter::<ORDERING, 3>(links, count),
-            4 => self.enter::<ORDERING, 4>(links, count),
-            5 => self.enter::<ORDERING, 5>(links, count),
-            _ => self.enter::<ORDERING, 6>(links, count),
+        match self.route.ordering() {
+            0 | 1 => self.with_reading::<1>(links),
+            2 => self.with_reading::<2>(links),
+            3 => self.with_reading::<3>(links),
+            _ => self.with_reading::<4>(links),
         }
     }
 
     #[inline(always)]
-    fn enter<const ORDERING: usize, const READING: u8>(&mut self, links: &[Link], count: usize) {
+    fn with_reading<const ORDERING: usize>(&mut self, links: &[Link]) -> usize {
+        match self.route.reading() {
+            0 => self.enter::<ORDERING, 0>(links),
+            1 => self.enter::<ORDERING, 1>(links),
+            2 => self.enter::<ORDERING, 2>(links),
+            3 => self.enter::<ORDERING, 3>(links),
+            4 => self.enter::<ORDERING, 4>(links),
+            5 => self.enter::<ORDERING, 5>(links),
+            _ => self.enter::<ORDERING, 6>(links),
+        }
+    }
+
+    #[inline(always)]
+    fn enter<const ORDERING: usize, const READING: u8>(&mut self, links: &[Link]) -> usize {
         self.simd.enter(
             #[inline(always)]
             move || {
+                let mut followed = 0;
                 for set in 0..self.sets.len() {
-                    self.accumulate::<ORDERING, READING>(set, links, count);
+                    followed = if links[0].mill_count > 0 {
+                        self.accumulate::<ORDERING, READING, true>(set, links)
+                    } else {
+                        self.accumulate::<ORDERING, READING, false>(set, links)
+                    };
                 }
+                followed
             },
-        );
+        )
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn accumulate<const ORDERING: usize, const READING: u8>(
+    fn accumulate<const ORDERING: usize, const READING: u8, const HAS_MILL: bool>(
         &mut self,
         set: usize,
         links: &[Link],
-        count: usize,
-    ) {
-        let ShortRows { simd, counting, .. } = *self;
+    ) -> usize {
+        let ShortRows { simd, route, counting, .. } = *self;
         let Set { source, best, second_best } = &mut self.sets[set];
         let size = size_of::<S::Vector>();
         let source_bytes = size * self.source_length;
         let target_bytes = size * self.target_length;
-        let high = source_bytes.max(target_bytes) - size;
-        let outside = simd.splat(u64::from(self.wanted == Mills::Outside).wrapping_neg());
-        let has_mill = links[0].mill_count > 0;
         let (source_end, target_end) = (size_of_val(*source), size_of_val(*best));
         assert!(counting.len() >= best.len());
         assert!(second_best.as_ref().is_none_or(|second| second.len() == best.len()));
@@ -95,7 +95,26 @@ impl<S: Simd> ShortRows<'_, '_, S> {
         let (best, second_best) =
             (best.as_mut_ptr(), second_best.as_mut().map(|it| it.as_mut_ptr()));
 
-        for (index, link) in links[..count].iter().enumerate() {
+        let order = LowOrder::<S, ORDERING>::new(simd, route);
+        let exchange = Exchange::new(simd, route.last_rising.into());
+        let pivot = literal::<S>(route, route.target_pivot);
+        let outside = if self.wanted == Mills::Outside { pivot } else { simd.splat(0) };
+        let colour = colour_bits(route);
+        let skipped = route.skipped.bytes();
+        let high = source_bytes.max(target_bytes) - size;
+        let free = high & !(skipped | route.pairing.bytes());
+        let read_step = route.read_step.bytes();
+        let merge_step = if READING >= MERGE { skipped } else { 0 };
+        let write_step = route.write_step.bytes();
+        let first_write = offset::<S>(route.target_pivot) & colour;
+        let first_flip = route.destinations[0].bytes();
+        let flips = [first_flip, first_flip | route.destinations[1].bytes()];
+
+        let first = links[0];
+        for (index, link) in links.iter().enumerate() {
+            if !link.is_like(&first) {
+                return index;
+            }
             prefetch(std::ptr::from_ref(link).wrapping_add(LINKS_AHEAD));
             if let Some(later) = links.get(index + ROWS_AHEAD) {
                 let row = source.wrapping_byte_add(later.source as usize * source_bytes);
@@ -103,28 +122,15 @@ impl<S: Simd> ShortRows<'_, '_, S> {
                     .into_iter()
                     .for_each(|line| prefetch(row.wrapping_byte_add(line & (source_bytes - 1))));
             }
-            let route = &link.route;
-            let order = LowOrder::<S, ORDERING>::new(simd, route);
-            let exchange = Exchange::new(simd, route.last_rising.into());
-            let pivot = literal::<S>(link, route.target_pivot);
-            let colour = colour_bits(link);
             let (mut mill, mut mill_offsets) = (pivot, 0);
-            if has_mill {
+            if HAS_MILL {
                 let [a, b] = link.mills[0];
-                mill = simd.and(literal::<S>(link, a), literal::<S>(link, b));
+                mill = simd.and(pivot, simd.and(literal::<S>(route, a), literal::<S>(route, b)));
                 mill_offsets = offset::<S>(a) | offset::<S>(b);
             }
-
-            let skipped = route.skipped.bytes();
-            let free = high & !(skipped | route.pairing.bytes());
-            let read_step = route.read_step.bytes();
-            let merge_step = if READING >= MERGE { skipped } else { 0 };
-            let write_step = route.write_step.bytes();
-            let mut flip = route.destinations[0].bytes();
-            let mut next_flip = flip | route.destinations[1].bytes();
             let read = link.source as usize * source_bytes;
-            let mut to = usize::from(link.target) * target_bytes
-                + (offset::<S>(route.target_pivot) & colour);
+            let mut to = usize::from(link.target) * target_bytes + first_write;
+            let [mut flip, mut next_flip] = flips;
             assert!(
                 (read | free | read_step | merge_step) < source_end
                     && (to | write_step | next_flip) < target_end
@@ -150,11 +156,11 @@ impl<S: Simd> ShortRows<'_, '_, S> {
                     for index in 0..2 {
                         let to = writes[index];
                         let mut admitted = pivot;
-                        if has_mill {
+                        if HAS_MILL {
                             let is_whole =
                                 u64::from((to ^ colour) & mill_offsets == 0).wrapping_neg();
                             let counts = simd.and(*counting.byte_add(to), simd.splat(is_whole));
-                            admitted = simd.and(pivot, simd.xor(outside, simd.and(mill, counts)));
+                            admitted = simd.xor(outside, simd.and(mill, counts));
                         }
                         let reached = simd.and(order.apply(pair[index]), admitted);
                         *best.byte_add(to) = simd.or(before[index], reached);
@@ -172,5 +178,6 @@ impl<S: Simd> ShortRows<'_, '_, S> {
                 std::mem::swap(&mut flip, &mut next_flip);
             }
         }
+        links.len()
     }
 }

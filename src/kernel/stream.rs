@@ -9,7 +9,7 @@ use super::short_rows::{self, ShortRows};
 use super::simd::Simd;
 use super::trade::trade;
 use super::walk::Walk;
-use super::{Buffer, Gather, Link, Mills, Target};
+use super::{Buffer, Gather, Link, LinkList, Mills, Target};
 use crate::index::Cell;
 
 /// A thread's working memory for gathers.
@@ -53,6 +53,7 @@ pub(super) fn run<S: Simd>(
         sets: &mut sets.collect::<Vec<_>>(),
         source_length: first.row_words() >> (S::VARIABLES - 6),
         target_length: 1 << gather.row_shift >> S::VARIABLES,
+        list: gather.list,
         cell: gather.cell,
         wanted: gather.mills,
         counting: cast_slice(gather.counting),
@@ -62,24 +63,30 @@ pub(super) fn run<S: Simd>(
     };
     let walk = &mut Walk::default();
     // Only a link with a mill can put its pivot inside one, and those come first.
-    let with_mills = gather.links.partition_point(|link| link.mill_count > 0);
-    let links =
-        if gather.mills == Mills::Inside { &gather.links[..with_mills] } else { gather.links };
+    let mut rest = gather.list.links;
+    if gather.mills == Mills::Inside {
+        rest = &rest[..rest.partition_point(|link| link.mill_count > 0)];
+    }
     // With vectors of one word, only the very shortest rows would count, so no code is spent on them.
     let has_short_rows = const { S::VARIABLES > 6 }
         && gather.cell == Cell::Bit
         && stream.source_length.max(stream.target_length) <= short_rows::MOST_VECTORS;
-    let mut rest = links;
+    let mut previous = None;
     while let Some(link) = rest.first() {
         let mut followed = 1;
-        if has_short_rows && short_rows::can_follow(link) {
+        let route = gather.list.route(link);
+        if has_short_rows && short_rows::can_follow(link, route) {
             let Stream { source_length, target_length, wanted, counting, .. } = stream;
             let sets = &mut *stream.sets;
-            followed = ShortRows { simd, sets, source_length, target_length, wanted, counting }
-                .follow_run(rest);
+            followed =
+                ShortRows { simd, sets, source_length, target_length, route, wanted, counting }
+                    .follow_run(rest);
         } else if link.mill_count > 0 {
             stream.follow::<true>(rest, walk);
         } else {
+            if !previous.replace(link).is_some_and(|previous| link.is_like(previous)) {
+                walk.plan::<S>(route, stream.row_bytes());
+            }
             stream.follow::<false>(rest, walk);
         }
         rest = &rest[followed..];
@@ -92,6 +99,7 @@ struct Stream<'a, 's, S: Simd> {
     /// The vectors in a row.
     source_length: usize,
     target_length: usize,
+    list: LinkList<'s>,
     cell: Cell,
     wanted: Mills,
     counting: &'s [S::Vector],
@@ -101,40 +109,44 @@ struct Stream<'a, 's, S: Simd> {
 }
 
 impl<S: Simd> Stream<'_, '_, S> {
-    /// Follows the first of `links`.
+    /// The size of the longer row.
+    #[inline(always)]
+    fn row_bytes(&self) -> usize {
+        self.source_length.max(self.target_length) * size_of::<S::Vector>()
+    }
+
+    /// Follows the first of `links`. If it has no mills, its `walk` is planned already.
     #[inline(always)]
     fn follow<const HAS_MILLS: bool>(&mut self, links: &[Link], walk: &mut Walk) {
-        let Stream { simd, source_length, target_length, cell, wanted, .. } = *self;
+        let Stream { simd, source_length, target_length, list, cell, wanted, .. } = *self;
         let link = &links[0];
+        let route = list.route(link);
         let length = source_length.max(target_length);
-        let row_bytes = length * size_of::<S::Vector>();
         let row_start = usize::from(link.target) * target_length;
         let written = row_start..row_start + target_length;
         let mut counting = &[][..];
         if HAS_MILLS {
-            walk.plan_with_mills(simd, link, row_bytes, wanted, self.masks);
+            walk.plan_with_mills(simd, route, link.mills(), self.row_bytes(), wanted, self.masks);
             counting = &self.counting[written.clone()];
-        } else {
-            walk.plan::<S>(link, row_bytes);
         }
 
         let source_bytes = source_length * size_of::<S::Vector>();
         let later = Lookahead::later_link(links, source_bytes);
         for set in &mut *self.sets {
-            let lookahead = Lookahead::new(set.source, source_bytes, later);
+            let lookahead = Lookahead::new(set.source, source_bytes, list, later);
             let mut source = &set.source[link.source as usize * source_length..][..source_length];
-            if link.route.has_early_passes() {
+            if route.has_early_passes() {
                 let traded = &mut self.traded[..length];
                 simd.enter(
                     #[inline(always)]
-                    || trade(simd, &link.route, source, traded, &mut { lookahead }),
+                    || trade(simd, route, source, traded, &mut { lookahead }),
                 );
                 source = &self.traded[..length];
             }
             let best = &mut set.best[written.clone()];
             let target = if set.second_best.is_some() { &mut *self.reached } else { &mut *best };
             let masks = &*self.masks;
-            LastPass { simd, link, walk, masks, wanted, source, target, counting, lookahead }
+            LastPass { simd, route, walk, masks, wanted, source, target, counting, lookahead }
                 .run::<HAS_MILLS>(cell);
             if let Some(second_best) = &mut set.second_best {
                 let rows = [&mut *self.reached, best, &mut second_best[written.clone()]];

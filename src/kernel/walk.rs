@@ -3,7 +3,7 @@
 use super::constants::LITERALS;
 use super::simd::Simd;
 use super::truth::next_within;
-use super::{Link, Mills};
+use super::{Mills, Route};
 
 /// What changes from one turn of the loop to the next, as bits to flip in two offsets.
 #[derive(Clone, Copy, Default)]
@@ -31,12 +31,11 @@ pub(super) struct Walk {
 impl Walk {
     /// Plans every vector of a link without mills, whose longer row has `row_bytes`.
     #[inline(always)]
-    pub fn plan<S: Simd>(&mut self, link: &Link, row_bytes: usize) {
-        let route = &link.route;
+    pub fn plan<S: Simd>(&mut self, route: &Route, row_bytes: usize) {
         self.free =
             (row_bytes - size_of::<S::Vector>()) & !(route.skipped.bytes() | route.pairing.bytes());
         self.first_read = 0;
-        self.first_write = offset::<S>(route.target_pivot) & colour_bits(link);
+        self.first_write = offset::<S>(route.target_pivot) & colour_bits(route);
         let mut flipped = 0;
         let destinations = &route.destinations[..self.free.count_ones() as usize];
         for (flip, destination) in self.flips.iter_mut().zip(destinations) {
@@ -52,21 +51,21 @@ impl Walk {
     pub fn plan_with_mills<S: Simd>(
         &mut self,
         simd: S,
-        link: &Link,
+        route: &Route,
+        mills: &[[u8; 2]],
         row_bytes: usize,
         wanted: Mills,
         masks: &mut [S::Vector],
     ) {
-        let route = &link.route;
         let size = size_of::<S::Vector>();
         let write_step = route.write_step.bytes();
-        let colour = colour_bits(link);
+        let colour = colour_bits(route);
 
         // A mill needs both its cows. So where every mill has some cow, and only closed mills are
         // wanted, the vectors in which that cow has the other colour can be left out.
         let mut in_any = 0;
         let mut in_all = if wanted == Mills::Inside { !write_step } else { 0 };
-        for &[a, b] in link.mills() {
+        for &[a, b] in mills {
             in_any |= offset::<S>(a) | offset::<S>(b);
             in_all &= offset::<S>(a) | offset::<S>(b);
         }
@@ -92,10 +91,10 @@ impl Walk {
         self.mask_step = mask_at(write_step) as usize;
 
         let masks = &mut masks[..1 << milled.count_ones()];
-        let pivot = literal::<S>(link, route.target_pivot);
-        for (number, &[a, b]) in link.mills().iter().enumerate() {
+        let pivot = literal::<S>(route, route.target_pivot);
+        for (number, &[a, b]) in mills.iter().enumerate() {
             let high = (offset::<S>(a) | offset::<S>(b)) & milled;
-            let within = simd.and(simd.and(literal::<S>(link, a), literal::<S>(link, b)), pivot);
+            let within = simd.and(simd.and(literal::<S>(route, a), literal::<S>(route, b)), pivot);
             let mut choice = 0;
             for mask in masks.iter_mut() {
                 let before = if number == 0 { simd.splat(0) } else { *mask };
@@ -113,16 +112,16 @@ pub(super) fn offset<S: Simd>(variable: u8) -> usize {
     (1_usize.wrapping_shl(variable.into()) >> 3) & !(size_of::<S::Vector>() - 1)
 }
 
-/// All ones if the link's colour is 1.
+/// All ones if the route's colour is 1.
 #[inline(always)]
-pub(super) fn colour_bits(link: &Link) -> usize {
-    usize::from(link.route.colour).wrapping_neg()
+pub(super) fn colour_bits(route: &Route) -> usize {
+    usize::from(route.colour).wrapping_neg()
 }
 
-/// The colourings of a vector in which a low `variable` has the link's colour. All, for a high one.
+/// The colourings of a vector in which a low `variable` has the route's colour. All, for a high one.
 #[inline(always)]
-pub(super) fn literal<S: Simd>(link: &Link, variable: u8) -> S::Vector {
+pub(super) fn literal<S: Simd>(route: &Route, variable: u8) -> S::Vector {
     let is_low = usize::from(variable) < S::VARIABLES;
     let variable = if is_low { variable.into() } else { LITERALS.len() - 1 };
-    LITERALS[variable][usize::from(link.route.colour & 1)].load::<S>()
+    LITERALS[variable][usize::from(route.colour & 1)].load::<S>()
 }

@@ -103,7 +103,13 @@ fn load_scores<S: Score>(table: &Table, rows: &Rows) -> Result<Plane, SolveError
     parallel::try_for_each(
         blocks,
         || (),
-        |(), (number, scores)| table.score_block(number).map(|block| block.copy_to(scores)),
+        |(), (number, scores)| {
+            let block = rows.kernel.enter(
+                #[inline(always)]
+                |_| table.score_block(number),
+            );
+            block.map(|block| block.copy_to(scores))
+        },
     )?;
     Ok(scores)
 }

@@ -8,7 +8,7 @@ use crate::index::members;
 use crate::kernel::{Buffer, Plane};
 use crate::retro::{Depths, Journal, Outcomes};
 use crate::store::{
-    BLOCK_BITS, BLOCK_WORDS, Count, DepthBlock, Encoded, OutcomeBlock, Score, ScoreBlock,
+    BLOCK_BITS, BLOCK_WORDS, Content, Count, DepthBlock, Encoded, OutcomeBlock, Score, ScoreBlock,
     TableError, TableWriter,
 };
 use crate::sweep::{Rows, parallel, update};
@@ -97,6 +97,7 @@ pub(super) fn write_depths(
 
 pub(super) fn write_scores<S: Score>(
     writer: &mut TableWriter,
+    content: Content,
     rows: &Rows,
     scores: &Plane,
 ) -> Result<(), TableError> {
@@ -105,13 +106,17 @@ pub(super) fn write_scores<S: Score>(
         writer,
         rows,
         || (),
-        |(), _, blocks| Ok(encode_scores(rows, &scores[blocks.start * BLOCK_BITS..], blocks.len())),
+        |(), _, blocks| {
+            let blocks = scores.chunks(BLOCK_BITS).skip(blocks.start).take(blocks.len());
+            Ok(blocks.map(|scores| encode_scores(content, rows, scores)).collect())
+        },
     )
 }
 
 /// Merges the levels' lists, a chunk at a time, into blocks of scores.
 pub(super) fn write_levels<S: Score>(
     writer: &mut TableWriter,
+    content: Content,
     rows: &Rows,
     journal: &Journal,
     depths: &Depths,
@@ -125,13 +130,20 @@ pub(super) fn write_levels<S: Score>(
             let offsets = level.offsets(chunk, journal, buffer)?.into_iter().flatten();
             offsets.for_each(|offset| scores[offset as usize] = score);
         }
-        Ok(encode_scores(rows, scores, blocks.len()))
+        let blocks = scores.chunks(BLOCK_BITS).take(blocks.len());
+        Ok(blocks.map(|scores| encode_scores(content, rows, scores)).collect())
     })
 }
 
-fn encode_scores<S: Score>(rows: &Rows, scores: &[S], blocks: usize) -> Vec<Encoded> {
-    let blocks = scores.chunks(BLOCK_BITS).take(blocks);
-    blocks.map(|scores| ScoreBlock::new(scores).encode(rows.layer)).collect()
+fn encode_scores<S: Score>(content: Content, rows: &Rows, scores: &[S]) -> Encoded {
+    let block = ScoreBlock::new(scores);
+    if content.is_scratch() {
+        return block.encode_as_scratch();
+    }
+    rows.kernel.enter(
+        #[inline(always)]
+        |_| block.encode(rows.layer),
+    )
 }
 
 fn blocks_of(outcomes: &Outcomes, number: usize) -> [&[u64]; 2] {

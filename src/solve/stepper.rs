@@ -167,7 +167,9 @@ impl Work<'_> {
         let scores =
             self.pass(rows).scores(&Exit::all(self.rules(), rows.stage), S::one_ply_earlier)?;
         let counts = counts::of_scores::<S>(rows, &scores);
-        self.save(rows, &counts, |writer, _| save::write_scores::<S>(writer, rows, &scores))
+        self.save(rows, &counts, |writer, content| {
+            save::write_scores::<S>(writer, content, rows, &scores)
+        })
     }
 
     fn outcomes_by_levels(&self, lower: &LowerLayers) -> Result<(), SolveError> {
@@ -200,7 +202,9 @@ impl Work<'_> {
             let write =
                 if fits_a_byte { save::write_levels::<u8> } else { save::write_levels::<u16> };
             let counts = counts::of_levels(rows, &depths.levels);
-            self.save(rows, &counts, |writer, _| write(writer, rows, journal, &depths))?;
+            self.save(rows, &counts, |writer, content| {
+                write(writer, content, rows, journal, &depths)
+            })?;
         }
         Ok(())
     }

@@ -204,6 +204,7 @@ impl Table {
         self.narrow(number, block, DepthBlock::retain)
     }
 
+    #[inline(always)]
     pub fn score_block(&self, number: usize) -> Result<ScoreBlock, TableError> {
         let block = ScoreBlock::decode(&self.checked_block(number)?, self.layer);
         self.narrow(number, block, ScoreBlock::retain)

@@ -15,6 +15,9 @@ use crate::game::FEWEST_COWS;
 use crate::index::{Cell, members};
 use crate::kernel::{Buffer, Plane, PoolError, Target};
 
+/// How far ahead the flights that shoot are prefetched.
+const FLIGHTS_AHEAD: usize = 32;
+
 pub(super) struct Flights {
     pub lifts: Links,
     /// Into the layer itself, from the one that a lifted cow leaves behind.
@@ -128,7 +131,10 @@ impl Flyer<'_> {
         // A loop of its own, so that its cache misses overlap.
         for (shots, reached) in shots.iter().zip(reached) {
             let (shots, reached) = (&shots[..], &mut reached[..]);
-            for &(position, after) in &self.shooting {
+            for (index, &(position, after)) in self.shooting.iter().enumerate() {
+                if let Some(&(_, later)) = self.shooting.get(index + FLIGHTS_AHEAD) {
+                    rows.kernel.prefetch(shots, (later as u64) << rows.cell.shift());
+                }
                 let (from, its_bits) = rows.cell.place(after);
                 let (to, our_bits) = rows.cell.place(position);
                 let value = (shots[from] & its_bits) >> its_bits.trailing_zeros();

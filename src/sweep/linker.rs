@@ -4,7 +4,7 @@
 
 use super::{Rows, Tile};
 use crate::index::{Layer, ROW_SHIFT_FLOOR, Slots, SymmetryId, members};
-use crate::kernel::{Kernel, Link, LinkSorter, Route, Wiring};
+use crate::kernel::{Kernel, LinkList, LinkSorter, Route, Wiring};
 
 /// A ply, or part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,19 +34,31 @@ struct RouteKey {
     ends: [u8; 2],
 }
 
+#[derive(Clone, Copy)]
+struct KnownRoute {
+    key: RouteKey,
+    route: Route,
+    /// The last list of links that took it, and its number there.
+    list: u32,
+    number: u16,
+}
+
 /// Makes the links of one action, a tile at a time.
 pub(super) struct Linker<'a> {
     rows: &'a Rows,
     action: Action,
     source: &'static Layer,
     /// Neighbouring rows need few different permutations, so most routes are found here.
-    known: Vec<Option<(RouteKey, Route)>>,
+    known: Vec<Option<KnownRoute>>,
+    /// How many lists it has begun.
+    lists: u32,
     sorter: LinkSorter,
 }
 
 /// The row whose links are being made.
 struct TargetRow {
-    index: usize,
+    /// A tile has at most 256 rows.
+    index: u8,
     occupied: Slots,
     reorderings: [Option<[u64; 2]>; 16],
 }
@@ -59,17 +71,20 @@ impl<'a> Linker<'a> {
             Action::Lift | Action::Shot => rows.layer.below(),
         };
         let known = vec![None; 1 << KNOWN_SHIFT];
-        Linker { rows, action, source, known, sorter: LinkSorter::default() }
+        Linker { rows, action, source, known, lists: 0, sorter: LinkSorter::default() }
     }
 
     /// With `only_mills`, it leaves out the links that no colouring lets close a mill.
-    pub fn of(&mut self, tile: &Tile, only_mills: bool) -> &[Link] {
+    pub fn of(&mut self, tile: &Tile, only_mills: bool) -> LinkList<'_> {
         let rows = self.rows;
+        self.lists += 1;
+        self.sorter.clear();
         rows.kernel.enter(
             #[inline(always)]
             |kernel| {
                 for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
-                    let mut row = TargetRow { index, occupied, reorderings: [None; 16] };
+                    let mut row =
+                        TargetRow { index: index as u8, occupied, reorderings: [None; 16] };
                     row.reorderings[0] = Some([0; 2]);
                     for move_number in members(self.moves(occupied)) {
                         self.link(kernel, &mut row, move_number, only_mills);
@@ -82,7 +97,7 @@ impl<'a> Linker<'a> {
 
     /// A row's moves, as a set of edges for slides, and else of slots.
     #[inline(always)]
-    pub fn moves(&self, occupied: Slots) -> u64 {
+    fn moves(&self, occupied: Slots) -> u64 {
         let board = &self.rows.board;
         match self.action {
             Action::Slide => board.edges_between(occupied, board.empty(occupied)),
@@ -123,12 +138,19 @@ impl<'a> Linker<'a> {
             reordering: self.reordering(row, located.symmetry),
             ends: [variable_of(from, occupied), arrival],
         };
-        let route = match self.known[key.hash()] {
-            Some((known, route)) if known == key => route,
-            _ => self.learn_route(kernel, key, occupied | from, source_slots, below_images),
+        let known = match &mut self.known[key.hash()] {
+            Some(known) if known.key == key => known,
+            other => {
+                let wiring = key.wiring(self.action, occupied | from, source_slots, below_images);
+                let route = kernel.route(&wiring.widened(rows.cell));
+                other.insert(KnownRoute { key, route, list: 0, number: 0 })
+            }
         };
+        if known.list != self.lists {
+            (known.list, known.number) = (self.lists, self.sorter.add_route(known.route));
+        }
 
-        let link = self.sorter.push(Link::new(located.row, row.index, route));
+        let link = self.sorter.add_link(located.row, row.index, known.number);
         for pair in mill_pairs(rows, occupied, staying, in_mill) {
             link.add_mill(pair.map(|variable| variable + rows.cell.shift()));
         }
@@ -152,32 +174,28 @@ impl<'a> Linker<'a> {
         }
         *known.insert([this, other])
     }
+}
 
+impl RouteKey {
     /// Wires each cow of the row `target` to its image in the row `source`, but for the one that moves.
-    #[inline(never)]
-    fn learn_route(
-        &mut self,
-        kernel: Kernel,
-        key: RouteKey,
+    #[inline(always)]
+    fn wiring(
+        self,
+        action: Action,
         target: Slots,
         source: Slots,
         below_images: &[Slots; 32],
-    ) -> Route {
-        let [pivot, arrival] = key.ends;
+    ) -> Wiring {
+        let [pivot, arrival] = self.ends;
         let mut sources = std::array::from_fn(|variable| variable as u8);
         for (variable, slot) in sources.iter_mut().zip(members(target)) {
             *variable = (source & below_images[slot % 32]).count_ones() as u8;
         }
         sources[usize::from(pivot)] = arrival;
         let variables = target.count_ones().max(ROW_SHIFT_FLOOR.into()) as usize;
-        let wiring = Wiring { variables, sources, pivot, colour: self.action == Action::Shot };
-        let route = kernel.route(&wiring.widened(self.rows.cell));
-        self.known[key.hash()] = Some((key, route));
-        route
+        Wiring { variables, sources, pivot, colour: action == Action::Shot }
     }
-}
 
-impl RouteKey {
     #[inline(always)]
     fn hash(self) -> usize {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `pre` | `Pre` of whole rows at a time, which is called a *sweep* |
 //! | `flights`, `shots`, `victims` | the parts of a ply that are more than one link |
-//! | `links`, `linker` | the rows that a sweep reads, and through which permutations |
+//! | `links`, `linker`, `kept_links` | the rows that a sweep reads, and through which permutations |
 //! | `one_by_one`, `candidates` | `Pre` of a few positions |
 //! | `stuck` | the positions without a ply |
 //! | `rows`, `parallel`, `marks`, `census` | going through a plane, and counting in it |
@@ -15,6 +15,7 @@ mod census;
 mod cows;
 mod flights;
 mod gait;
+mod kept_links;
 mod linker;
 mod links;
 mod marks;

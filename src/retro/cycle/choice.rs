@@ -5,7 +5,7 @@ use crate::retro::Level;
 use crate::sweep::{ByGait, Pre, Rows};
 
 /// Measured costs in nanoseconds. Only their ratios matter.
-const PER_READ: f64 = 14.0;
+const PER_READ: f64 = 4.0;
 const PER_WORD_READ: f64 = 0.6;
 const PER_NEIGHBOURHOOD: ByGait<f64> = ByGait { sliding: 150.0, flying: 500.0 };
 /// The predecessors of a win have yet to be checked against their other successors.

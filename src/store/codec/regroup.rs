@@ -158,26 +158,31 @@ fn transpose(columns: &mut Padded) {
     }
 }
 
+/// The words of a column that are taken at once. A compiler turns them into one vector.
+type Lanes = [u64; 4];
+
 /// Three of the six rounds of exchanges, among eight columns that are `STEP` apart.
 #[inline(always)]
 fn transpose_eight<const STEP: usize>(columns: &mut Padded, first: usize) {
-    let columns = &mut columns[first * COLUMN_WORDS..][..(7 * STEP + 1) * COLUMN_WORDS];
-    for place in 0..COLUMN_WORDS {
-        let mut words = [0; 8];
-        for (index, word) in words.iter_mut().enumerate() {
-            *word = columns[index * STEP * COLUMN_WORDS + place];
-        }
-        for apart in [1, 2, 4] {
-            let low = u64::MAX / ((1 << (apart * STEP)) + 1);
-            for pair in 0..4 {
-                let a = pair / apart * 2 * apart + pair % apart;
-                let differing = (words[a] >> (apart * STEP) ^ words[a + apart]) & low;
-                words[a] ^= differing << (apart * STEP);
-                words[a + apart] ^= differing;
-            }
-        }
-        for (index, word) in words.into_iter().enumerate() {
-            columns[index * STEP * COLUMN_WORDS + place] = word;
-        }
+    const COLUMN_LANES: usize = size_of::<[u64; COLUMN_WORDS]>() / size_of::<Lanes>();
+    let lanes: &mut [Lanes] = columns.as_chunks_mut().0;
+    for place in 0..COLUMN_LANES {
+        let lanes = &mut lanes[first * COLUMN_LANES + place..][..=7 * STEP * COLUMN_LANES];
+        let places = [0, 1, 2, 3, 4, 5, 6, 7].map(|column| column * STEP * COLUMN_LANES);
+        let [a, b, c, d, e, f, g, h] = lanes.get_disjoint_mut(places).expect("they are in order");
+        exchange_bits([a, c, e, g], [b, d, f, h], STEP);
+        exchange_bits([a, b, e, f], [c, d, g, h], 2 * STEP);
+        exchange_bits([a, b, c, d], [e, f, g, h], 4 * STEP);
+    }
+}
+
+/// Trades the upper `bits` of each group in `lower` for the lower ones in `upper`.
+#[inline(always)]
+fn exchange_bits(lower: [&mut Lanes; 4], upper: [&mut Lanes; 4], bits: usize) {
+    let low = u64::MAX / ((1 << bits) + 1);
+    for (a, b) in lower.into_iter().zip(upper) {
+        let differing: Lanes = std::array::from_fn(|lane| (a[lane] >> bits ^ b[lane]) & low);
+        *a = std::array::from_fn(|lane| a[lane] ^ differing[lane] << bits);
+        *b = std::array::from_fn(|lane| b[lane] ^ differing[lane]);
     }
 }

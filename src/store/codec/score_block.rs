@@ -73,6 +73,7 @@ impl ScoreBlock {
     }
 
     #[cfg(feature = "solve")]
+    #[inline(always)]
     pub fn encode(&self, layer: &Layer) -> super::Encoded {
         let bytes = match self {
             ScoreBlock::Narrow(scores) => encode(scores, layer),
@@ -81,10 +82,22 @@ impl ScoreBlock {
         super::Encoded { bytes, hash: self.hash() }
     }
 
+    /// For a scratch file, which is read once and removed: the scores under one Huffman code, and
+    /// no hash.
+    #[cfg(feature = "solve")]
+    pub fn encode_as_scratch(&self) -> super::Encoded {
+        let mut bytes = vec![if matches!(self, ScoreBlock::Narrow(_)) { 3 } else { 4 }];
+        zstd_frame::compress_literals(self.bytes(), &mut bytes);
+        super::Encoded { bytes, hash: 0 }
+    }
+
+    #[inline(always)]
     pub fn decode(bytes: &[u8], layer: &Layer) -> Option<ScoreBlock> {
         match bytes.split_first()? {
             (1, rest) => decode(rest, layer).map(ScoreBlock::Narrow),
             (2, rest) => decode(rest, layer).map(ScoreBlock::Wide),
+            (3, rest) => decode_scratch(rest).map(ScoreBlock::Narrow),
+            (4, rest) => decode_scratch(rest).map(ScoreBlock::Wide),
             _ => None,
         }
     }
@@ -151,6 +164,7 @@ fn spread(word: u64) -> [u8; 64] {
 }
 
 #[cfg(feature = "solve")]
+#[inline(always)]
 fn encode<S: Score>(scores: &[S], layer: &Layer) -> Vec<u8> {
     let mut planes = vec![0; 2 * BLOCK_WORDS];
     for (word, scores) in scores.as_chunks().0.iter().enumerate() {
@@ -178,6 +192,7 @@ fn encode<S: Score>(scores: &[S], layer: &Layer) -> Vec<u8> {
     bytes
 }
 
+#[inline(always)]
 fn decode<S: Score>(bytes: &[u8], layer: &Layer) -> Option<Vec<S>> {
     let (planes, rest) = regroup::decompress(bytes, layer)?;
     let (present, mut rest) = rest.split_first_chunk()?;
@@ -191,6 +206,12 @@ fn decode<S: Score>(bytes: &[u8], layer: &Layer) -> Option<Vec<S>> {
     let mut scores = vec![S::DRAW; BLOCK_BITS];
     let used = visit_places(&planes, layer, |position, place| scores[position] = streams[place]);
     (used[..STREAMS] == ends[..STREAMS]).then_some(scores)
+}
+
+fn decode_scratch<S: Score>(bytes: &[u8]) -> Option<Vec<S>> {
+    let mut scores = vec![S::NO_PLY; BLOCK_BITS];
+    let (length, rest) = zstd_frame::decompress(bytes, bytemuck::cast_slice_mut(&mut scores))?;
+    (length == size_of_val(&*scores) && rest.is_empty()).then_some(scores)
 }
 
 /// Copies as many scores as both slices have.
@@ -222,6 +243,9 @@ mod tests {
             let layer = Layer::of(Board::Sotho, cows);
             let block =
                 ScoreBlock::decode(&ScoreBlock::new(&scores).encode(layer).bytes, layer).unwrap();
+            assert!(
+                ScoreBlock::decode(&block.encode_as_scratch().bytes, layer) == Some(block.clone())
+            );
             assert_eq!(matches!(block, ScoreBlock::Wide(_)), longest > 253);
             assert!(scores.iter().enumerate().all(|(bit, score)| block.get(bit) == score.value()));
             assert_eq!(block.get(BLOCK_BITS - 1), (Outcome::Draw, None));

@@ -9,8 +9,12 @@ use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
 
 const RULES: &str = "nine-men --cows 4";
-/// A budget under which planes are on disk.
-const TIGHT: &str = "--memory=16MiB";
+
+/// The least budget, under which every plane is on disk.
+fn tight_budget() -> String {
+    let plan = Scratch::new(RULES).run("plan", &["--all", "--json"]).json_lines().remove(0);
+    format!("--memory={}", plan["least_memory_bytes"])
+}
 
 /// A phase, by a progress line that comes early in it and the file that ends it.
 type Phase = (&'static str, &'static str);
@@ -92,7 +96,7 @@ fn assert_resumes_after(signal: &str, number: i32, flags: &[&str]) {
 
 #[test]
 fn a_solve_that_is_killed_with_planes_on_disk_resumes_in_either_phase() {
-    assert_resumes_after("KILL", 9, &[TIGHT]);
+    assert_resumes_after("KILL", 9, &[&tight_budget()]);
 }
 
 #[test]
@@ -104,7 +108,7 @@ fn a_solve_resumes_after_ctrl_c_in_either_phase() {
 fn a_full_disk_is_an_error_that_leaves_only_whole_tables() {
     let tables = Scratch::new(RULES);
     tables.run("solve", &["--up-to", "6"]).success();
-    for flags in ["", TIGHT] {
+    for flags in ["", &tight_budget()] {
         let output =
             tables.run_in_shell("trap '' XFSZ; ulimit -f 20", &format!("solve --all {flags}"));
         let message = String::from_utf8(output.stderr).unwrap();

@@ -23,7 +23,7 @@ pub(super) struct Trial {
 impl Trial {
     pub fn new(seed: u64, pool: &Pool) -> Result<Trial, PoolError> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let variables = random.u8(10..=if seed % 4 == 0 { 14 } else { 11 });
+        let variables = random.u8(10..=if seed.is_multiple_of(4) { 14 } else { 11 });
         let top = variables - 1;
         let mut sources = std::array::from_fn(|variable| variable as u8);
         // Few swaps give the permutations of real play, and many give the extremes.

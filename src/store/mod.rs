@@ -1,8 +1,6 @@
 //! Table files: header, blocks, checksums, atomic writes and locks. docs/format.md is the layout.
 
 mod book;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "a probe only decodes"))]
-#[cfg_attr(not(feature = "solve"), expect(unused_imports, reason = "a probe only decodes"))]
 mod codec;
 mod cure;
 mod description;

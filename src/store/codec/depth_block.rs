@@ -8,6 +8,7 @@ use crate::index::{Layer, members};
 const ESCAPE: u8 = u8::MAX;
 
 /// How a depth is stored. Nine depths in ten are in the first two tiers.
+#[cfg(feature = "solve")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tier {
     /// A win in 1 or a loss in 2: no bit is set. Nor is one for a draw.
@@ -21,6 +22,7 @@ pub(crate) enum Tier {
 const FIRST_CODE: u16 = 2;
 const SECOND_CODE: u16 = 4;
 
+#[cfg(feature = "solve")]
 impl Tier {
     pub fn of(outcome: Outcome, depth: Plies) -> Tier {
         match DepthBlock::code(outcome, depth) {
@@ -52,6 +54,7 @@ impl DepthBlock {
     }
 
     /// Wins are mostly odd and losses even. Their codes coincide, which saves a bit on each.
+    #[cfg(feature = "solve")]
     pub fn code(outcome: Outcome, depth: Plies) -> u16 {
         depth.0 + u16::from(outcome == Outcome::Win)
     }
@@ -72,6 +75,7 @@ impl DepthBlock {
     }
 
     /// The bits of a word that can be as deep as `depth`: past the second tier, only the listed.
+    #[cfg(feature = "cli")]
     pub fn may_reach(&self, word: usize, depth: Plies) -> u64 {
         if depth.0 > SECOND_CODE { self.planes[BLOCK_WORDS + word] } else { u64::MAX }
     }
@@ -90,6 +94,7 @@ impl DepthBlock {
         self.ranks = ranks(&self.planes[BLOCK_WORDS..]);
     }
 
+    #[cfg(feature = "solve")]
     pub fn hash(&self) -> u128 {
         let mut hash = xxhash_rust::xxh3::Xxh3::new();
         hash.update(bytemuck::cast_slice(&self.planes));

@@ -2,6 +2,7 @@
 
 mod depth_block;
 mod materials;
+#[cfg(feature = "solve")]
 mod outcome_block;
 mod outcome_lookup;
 mod regroup;
@@ -9,8 +10,11 @@ mod score;
 mod score_block;
 mod zstd_frame;
 
-pub(crate) use depth_block::{DepthBlock, Tier};
+pub(crate) use depth_block::DepthBlock;
+#[cfg(feature = "solve")]
+pub(crate) use depth_block::Tier;
 pub(crate) use materials::plane_of_movers;
+#[cfg(feature = "solve")]
 pub(crate) use outcome_block::OutcomeBlock;
 pub(crate) use outcome_lookup::OutcomeLookup;
 pub(crate) use score::Score;

@@ -1,6 +1,7 @@
 //! A block of outcomes, and its compression.
 
 use super::BLOCK_WORDS;
+#[cfg(feature = "cli")]
 use crate::game::Outcome;
 use crate::index::Layer;
 
@@ -22,6 +23,7 @@ impl OutcomeBlock {
         self.0.split_at_mut(BLOCK_WORDS)
     }
 
+    #[cfg(feature = "cli")]
     #[inline]
     pub fn get(&self, bit: usize) -> Outcome {
         let is_set = |plane: &[u64]| plane[bit / 64] >> (bit % 64) & 1 == 1;
@@ -39,7 +41,6 @@ impl OutcomeBlock {
         xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&self.0))
     }
 
-    #[cfg(feature = "solve")]
     #[inline(always)]
     pub fn encode(&self, layer: &Layer) -> super::Encoded {
         let mut bytes = Vec::new();

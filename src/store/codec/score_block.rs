@@ -61,6 +61,7 @@ impl ScoreBlock {
         }
     }
 
+    #[cfg(feature = "solve")]
     fn bytes(&self) -> &[u8] {
         match self {
             ScoreBlock::Narrow(scores) => scores,
@@ -68,6 +69,7 @@ impl ScoreBlock {
         }
     }
 
+    #[cfg(feature = "solve")]
     pub fn hash(&self) -> u128 {
         xxhash_rust::xxh3::xxh3_128(self.bytes())
     }

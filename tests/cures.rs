@@ -2,9 +2,28 @@
 
 use std::fs;
 
-use crate::support::binary;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::support::binary::{self, Run};
 use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
+
+fn run_cure(failed: &Run, tables: &Solved) {
+    let cure = failed.stderr.split('`').nth(1).unwrap();
+    let (flags, _) = cure.strip_prefix("morabaraba ").unwrap().split_once(" --db ").unwrap();
+    binary::run(flags.split(' ').chain(["--db", tables.db.to_str().unwrap()])).success();
+}
+
+/// The table `file` with another digest, under a right checksum. See docs/format.md.
+fn with_wrong_digest(mut file: Vec<u8>) -> Vec<u8> {
+    let key = br#""digest":""#;
+    let digit = file.windows(key.len()).rposition(|text| text == key).unwrap() + key.len();
+    file[digit] = if file[digit] == b'0' { b'1' } else { b'0' };
+    let trailer = u64::from_le_bytes(file[16..24].try_into().unwrap()) as usize;
+    let checksum = xxh3_64(&[&file[..24], &file[trailer..]].concat());
+    file[24..32].copy_from_slice(&checksum.to_le_bytes());
+    file
+}
 
 /// Empties each file in turn, and runs the cure that `info` offers. That command knows the folder
 /// only by its name, and not by the hands that were solved.
@@ -15,9 +34,7 @@ fn assert_cured(sound: &Solved, names: &[&str]) {
         fs::write(tables.file(name), "").unwrap();
         let run = binary::run(["info", "--db", tables.db.to_str().unwrap()]);
         run.assert_fails(1, name);
-        let cure = run.stderr.split('`').nth(1).unwrap();
-        let (flags, _) = cure.strip_prefix("morabaraba ").unwrap().split_once(" --db ").unwrap();
-        binary::run(flags.split(' ').chain(["--db", tables.db.to_str().unwrap()])).success();
+        run_cure(&run, &tables);
         tables.assert_same_files(sound);
     }
 }
@@ -45,4 +62,19 @@ fn a_cure_makes_each_kind_of_depth() {
         "hands-02-02_cows-02.to-end-counts",
     ];
     assert_cured(&solved::whole_game_to_end("nine-men --cows 3"), &names);
+}
+
+#[test]
+fn a_file_that_must_be_deleted_first_is_made_again() {
+    let sound = solved::whole_game("nine-men --cows 3,4");
+    let tables = Scratch::copy_of(&sound);
+    for name in ["hands-00-00_cows-06.to-shot", "hands-03-01_cows-03.outcomes"] {
+        let file = tables.file(name);
+        fs::write(&file, with_wrong_digest(fs::read(&file).unwrap())).unwrap();
+        let run = tables.run_line("verify --sample 1");
+        run.assert_fails(1, "Delete it first");
+        fs::remove_file(file).unwrap();
+        run_cure(&run, &tables);
+        tables.assert_same_files(&sound);
+    }
 }

@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::notation::encoding::{eight_bit_text, utf16_of};
+use crate::notation::encoding::if_unmarked;
 
 /// The longest line that is read, in bytes. It has room for any answer that `query` prints.
 pub(super) const LONGEST_LINE: usize = 1 << 20;
@@ -34,12 +35,13 @@ impl Lines {
         if start == [0, 0] {
             return Ok(None);
         }
-        let utf16 = utf16_of(&start);
+        let encoding = Encoding::for_bom(&start).map_or(if_unmarked(&start), |(marked, _)| marked);
         let whole = Cursor::new(start).chain(input);
-        let input: Box<dyn BufRead> = if utf16.is_some() {
-            Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(whole)))
-        } else {
+        let input: Box<dyn BufRead> = if encoding.is_ascii_compatible() {
             Box::new(whole)
+        } else {
+            let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole);
+            Box::new(BufReader::new(decoded))
         };
         Ok(Some(Lines { input, count: 0, after_return: false, in_cut_line: false }))
     }
@@ -67,7 +69,7 @@ impl Lines {
 
     fn line(&mut self, bytes: &[u8]) -> Line {
         self.count += 1;
-        let text = eight_bit_text(bytes).into_owned();
+        let text = if_unmarked(bytes).decode(bytes).0.into_owned();
         Line { number: self.count, text, is_cut: self.in_cut_line }
     }
 }

@@ -1,17 +1,16 @@
 //! A record's bytes as text.
 
+use encoding_rs::UTF_8;
+
 use super::{FileError, MOST_BYTES};
-use crate::notation::encoding::{eight_bit_text, utf16_of};
+use crate::notation::encoding::if_unmarked;
 
 /// The text of a file in UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, FileError> {
     if bytes.len() > MOST_BYTES {
         return Err(FileError::TooLarge);
     }
-    let text = match utf16_of(bytes).map(|utf16| utf16.decode(bytes)) {
-        Some((_, _, true)) => return Err(FileError::NotText),
-        Some((text, ..)) => text,
-        None => eight_bit_text(bytes),
-    };
-    if text.contains('\0') { Err(FileError::NotText) } else { Ok(text.into_owned()) }
+    let (text, encoding, is_malformed) = if_unmarked(bytes).decode(bytes);
+    let is_binary = text.contains('\0') || is_malformed && encoding != UTF_8;
+    if is_binary { Err(FileError::NotText) } else { Ok(text.into_owned()) }
 }

@@ -17,7 +17,14 @@ fn query(args: &[&str]) -> Value {
 #[test]
 fn moves_may_be_a_numbered_list() {
     let expected = query(&["--moves", "a7 c5 d7"]);
-    for list in ["1. a7 c5 2. d7", "1.a7 c5?! {hm}\n2.d7 *", "1 a7 c5 2 d7", "1. 1 7 2. 2"] {
+    for list in [
+        "1. a7 c5 2. d7",
+        "1.a7 c5?! {hm}\n2.d7 *",
+        "1 a7 c5 2 d7",
+        "1. 1 7 2. 2",
+        "a7;c5;d7",
+        "# A game\n1. a7 c5 ; the usual reply\n2. d7",
+    ] {
         assert_eq!(query(&["--moves", list]), expected, "{list}");
     }
     run(&["--moves", "1. a7 2. d7 d5"]).assert_fails(2, "move 1 lacks a ply");

@@ -18,7 +18,8 @@ pub(crate) fn split_cells(line: &str, separator: char) -> Vec<String> {
     READERS.with_borrow_mut(|readers| {
         let reader = &mut readers[SEPARATORS.iter().position(|&it| it == separator).unwrap_or(0)];
         reader.reset();
-        let mut input = line.as_bytes();
+        // A space before a quote would make the quote part of its cell.
+        let mut input = line.trim_start_matches(' ').as_bytes();
         let mut cell = vec![0; input.len() + 1];
         let mut length = 0;
         let mut cells = Vec::new();
@@ -31,6 +32,7 @@ pub(crate) fn split_cells(line: &str, separator: char) -> Vec<String> {
                 ReadFieldResult::Field { .. } => {
                     cells.push(String::from_utf8_lossy(&cell[..length]).trim().to_owned());
                     length = 0;
+                    input = &input[input.iter().take_while(|&&byte| byte == b' ').count()..];
                 }
                 ReadFieldResult::End | ReadFieldResult::OutputFull => return cells,
             }
@@ -52,7 +54,9 @@ pub(crate) fn ends_in_quotes(line: &str, separator: char) -> bool {
         if next == '"' && (is_quoted || previous == separator || previous == '"') {
             is_quoted = !is_quoted;
         }
-        previous = next;
+        if next != ' ' || previous != separator {
+            previous = next;
+        }
     }
     is_quoted
 }

@@ -12,6 +12,9 @@ use crate::notation::cells::{SEPARATORS, ends_in_quotes, is_empty_row, split_cel
 /// How far a file is read ahead, for the header under a title or for the end of a quoted cell.
 const LINES_AHEAD: usize = 32;
 
+/// What a header may call the column of positions, the preferred name first.
+const HEADINGS: [&str; 2] = ["position", "fen"];
+
 /// A line's number, and the text of its position.
 pub(super) type Row = (u64, Result<String, InvalidInput>);
 
@@ -70,6 +73,10 @@ impl Rows {
                 self.ahead.drain(..distance);
                 break;
             }
+            if distance == 0 && numbers_columns(text) {
+                self.ahead.clear();
+                break;
+            }
             if has_board(text) && !text.starts_with('#') || text.eq_ignore_ascii_case("start") {
                 break;
             }
@@ -104,18 +111,22 @@ impl Rows {
 
     fn header(line: &str) -> Option<Column> {
         let lower = line.to_lowercase();
-        if !lower.contains("position") || lower.starts_with(['{', '[']) || has_board(line) {
-            return None;
-        }
+        let mut headings = HEADINGS.into_iter().filter(|it| lower.contains(it));
+        let is_data = || lower.starts_with(['{', '[']) || has_board(line);
+        headings.find_map(|heading| (!is_data()).then(|| Self::column(&lower, heading))?)
+    }
+
+    /// The column that has `heading` in the header `lower`, which is in lower case.
+    fn column(lower: &str, heading: &str) -> Option<Column> {
         let column = SEPARATORS.into_iter().rev().find_map(|separator| {
-            let cells = split_cells(&lower, separator);
+            let cells = split_cells(lower, separator);
             // `#` may head a column of numbers. Followed by words, it starts a comment.
             let is_comment = lower.starts_with('#') && cells[0] != "#";
-            let index = cells.iter().position(|cell| cell == "position")?;
+            let index = cells.iter().position(|cell| cell == heading)?;
             (!is_comment).then_some(Column { separator, index })
         });
         column.or_else(|| {
-            let is_alone = before_comment(&lower).trim() == "position";
+            let is_alone = before_comment(lower).trim() == heading;
             is_alone.then_some(Column { separator: ',', index: 0 })
         })
     }
@@ -214,6 +225,12 @@ impl Rows {
         }
         cells
     }
+}
+
+/// Whether `line` is the header that pandas gives columns without names, such as `,0,1`.
+fn numbers_columns(line: &str) -> bool {
+    let cells = line.strip_prefix(SEPARATORS).unwrap_or(line).split(SEPARATORS);
+    cells.enumerate().all(|(index, cell)| cell.parse() == Ok(index))
 }
 
 fn position_in_json(text: &str) -> Result<String, InvalidInput> {

@@ -58,6 +58,18 @@ fn score_sheets_are_read() {
         "No.\tWhite\tBlack\n1.\t\ta7\t\tc5\n2.\t\td7\t\td5\n3.\t\tg7xd5",
         "1\t\t7\n2\t\t8\n3x8",
         "a7,\nc5,\nd7,\nd5,\ng7xd5",
+        "P1,P2\na7,c5\nd7,d5\ng7xd5,NA",
+        ",0,1\n0,a7,c5\n1,d7,d5\n2,g7xd5,",
+        "0,1\na7,c5\nd7,d5\ng7xd5,",
+        ";a7;c5\n;d7;d5\n;g7xd5;",
+        ";;1;a7;c5\n;;2;d7;d5\n;;3;g7xd5;",
+        "1;a7;c5\n2;d7;d5\n3;g7xd5;-\n4;-;-",
+        "a7;c5 {a note}\nd7 {another};d5\ng7xd5",
+        "a7 {a note};c5\nd7;d5（slow）\ng7xd5",
+        "\"White\", \"Black\"\n\"a7\", \"c5\"\n\"d7\", \"d5\"\n\"g7xd5\", \"\"",
+        "a7，c5\nd7，d5\ng7xd5",
+        "\"\";\"Thabo\";\"Lerato\"\n\"1\";\"a7\";\"c5\"\n\"2\";\"d7\";\"d5\"\n\"3\";\"g7xd5\";NA",
+        "白,黑\na7,c5\nd7,d5\ng7xd5",
     ]);
 }
 
@@ -71,7 +83,13 @@ fn a_semicolon_still_starts_a_comment() {
         "{x;White;Black;y} a7 c5 d7 d5 g7xd5",
         "{......./......../........ w 9,9} a7 c5 d7 d5 g7xd5",
         "; White; Black\na7 c5 d7 d5 g7xd5",
+        "; b6; f6\na7 c5 d7 d5 g7xd5",
+        "a7 {or b6; f6} c5 d7 d5 g7xd5",
     ]);
+    assert!(
+        warnings("twelve-men", "1. a7 c5; 2. d7 d5").contains("`2. d7 d5` is read as a remark")
+    );
+    assert_eq!(warnings("twelve-men", "1. a7 c5 ; d6\n2. d7; d6 is better"), "");
 }
 
 #[test]
@@ -86,6 +104,7 @@ fn a_missing_or_surplus_ply_names_its_move() {
         ("1. a7 c5 e3 2. d7 d5 3. g1", "move 1 has too many plies"),
         ("a7;c5\nd7;\ng1;d5", "move 2 lacks a ply"),
         ("a7,c5\n,d5\ng1,e5", "move 2 lacks a ply"),
+        ("a7;c5\nd7;-\ng1;d5", "move 2 lacks a ply"),
         ("1;a7;\n2;d7;d5", "move 1 lacks a ply"),
         ("No,White,Black\n1,a7,\n2,d7,\n3,g1,", "move 1 lacks a ply"),
         ("1;;c5\n2;;d5\n3;;e3", "move 1 lacks a ply"),
@@ -126,9 +145,19 @@ fn remarks_and_fences_hide_no_ply() {
         "`1. a7 c5 2. d7 d5 3. g7xd5`",
         "1. a7（好棋）c5【slow】\n2. d7 d5 （too slow)\n３．ｇ７ｘｄ５\n这步不好",
         "1. a7 c5\nBlack plays safe\n2. d7 d5 3. g7xd5\nd5 was a poor choice",
+        "1. a7 c5 2. d7 d5 3. g7xd5\n\nHello all\n3. g7xd5 came as a surprise",
+        "1. a7 c5？ 2. d7 d5 3. g7xd5\n2... d5 looks wrong",
+        "1. a7 c5 2. d7 d5 3. g7xd5\n\nExpected: g4\nd5 不好，应该走 g7",
+        "```\n1. a7［good］ c5「slow」\n2. d7 d5\n3. g7xd5```",
+        "1. a7 c5 2. d7 d5 3. g7xd5\n\n2... g7 would have been better\nAfter g7, d6, b6, f6 it is even",
     ]);
-    assert_say(&[("a7\nc5 is a quiet reply\nd7", "is not a ply")]);
-    assert!(warnings("twelve-men", "a7\nc5 is a quiet reply").contains("read as a remark"));
+    assert_say(&[
+        ("a7\nc5 is a quiet reply\nd7", "is not a ply"),
+        ("1. a7 c5\n\n2. d7 d5 and White is winning", "`and` is not a ply"),
+    ]);
+    for text in ["a7\nc5 is a quiet reply", "1. a7 c5 2. d7\n\n2... d5 looks wrong"] {
+        assert!(warnings("twelve-men", text).contains("read as a remark"), "{text}");
+    }
 }
 
 #[test]
@@ -136,6 +165,7 @@ fn an_engine_line_is_a_game_unless_a_list_follows() {
     let fen = "********/********/******** w p p 0 12 0 12 0 0 1";
     assert_clean(&[
         "position startpos moves a7 c5 d7 d5 g7 xd5\ngo",
+        "position startpos moves a7 c5 d7 d5 g7 xd5\nbestmove d6\n\nd5 was a poor choice",
         &format!("position fen {fen} moves (3,8) (1,8) (3,1) (1,1) (3,2) -(1,1)"),
         "position startpos moves b6 f6 b2 f2 d6 d2\n\n1. a7 c5 2. d7 d5 3. g7xd5",
     ]);

@@ -2,6 +2,7 @@
 
 use super::draft::Drafter;
 use super::lines::{self, Lines};
+use super::prose::Tally;
 use super::scan::Scanner;
 use super::{Fault, Notation, replay};
 use crate::game::Player;
@@ -16,8 +17,15 @@ impl PlyList {
         let mut drafter = Drafter::default();
         let mut scanner = Scanner::default();
         for line in Lines(text) {
-            // A semicolon would hide the plies after it, and no one types such a comment here.
-            scanner.scan(&lines::plain(&line).replace(';', " "), |token| drafter.take(token));
+            let mut line = lines::plain(&line);
+            if line.starts_with(['#', '%']) && !scanner.is_in_comment() {
+                continue;
+            }
+            // On a command line, a semicolon before plies is likelier to separate than to comment.
+            if line.split_once(';').is_some_and(|(_, after)| !Tally::of(after).has_long_word()) {
+                line = line.replace(';', " ");
+            }
+            scanner.scan(&line, |token| drafter.take(token));
         }
         drafter.fail(scanner.abandon_brackets());
         drafter.next_game();

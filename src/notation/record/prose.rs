@@ -18,7 +18,8 @@ pub(super) struct Tally {
     prose: usize,
     /// Some word has too many letters to be a mistyped ply.
     has_long_word: bool,
-    opens_with_number: bool,
+    /// The move number that the line opens with.
+    opening_number: Option<u32>,
     opens_with_ply: bool,
 }
 
@@ -36,13 +37,13 @@ impl Tally {
     fn add(&mut self, token: Token) {
         let is_first = self.lettered + self.numeric + self.others == 0;
         match token {
-            Token::MoveNumber { .. } => self.opens_with_number |= is_first,
+            Token::MoveNumber { number, .. } if is_first => self.opening_number = Some(number),
             Token::Word(word) if words::is_lettered_ply(&word) => {
                 self.opens_with_ply |= is_first;
                 self.lettered += 1;
             }
             Token::Word(word) if words::is_ply(&word) => {
-                self.opens_with_ply |= is_first && self.opens_with_number;
+                self.opens_with_ply |= is_first && self.opening_number.is_some();
                 self.numeric += 1;
             }
             Token::Word(word) => {
@@ -67,7 +68,26 @@ impl Tally {
     /// Whether the line is prose that may stand under plies. Unlike a title, it may open with one.
     pub fn is_remark(&self) -> bool {
         let is_mostly_prose = self.prose > self.lettered + self.numeric;
-        self.has_long_word && !self.opens_with_number && (self.is_title() || is_mostly_prose)
+        self.has_long_word && self.opening_number.is_none() && (self.is_title() || is_mostly_prose)
+    }
+
+    /// Whether the line is a sentence about the plies of a list that reached move `last_number`,
+    /// such as "2... g7 would be better". One that `is_apart` from the list needs fewer words.
+    pub fn quotes_plies(&self, last_number: Option<u32>, is_apart: bool) -> bool {
+        // Move 1 starts another game.
+        let looks_back = self.opening_number.is_none_or(|it| it > 1 && Some(it) <= last_number);
+        let is_wordy = self.prose + usize::from(is_apart) > self.lettered + self.numeric;
+        self.has_long_word && last_number.is_some() && looks_back && is_wordy
+    }
+
+    #[cfg(feature = "cli")]
+    pub const fn has_long_word(&self) -> bool {
+        self.has_long_word
+    }
+
+    /// Whether the line has plies, and no other words.
+    pub const fn is_list(&self) -> bool {
+        self.names_points() && self.others == 0
     }
 
     /// Whether skipping the line might lose a ply.

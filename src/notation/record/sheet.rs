@@ -4,6 +4,7 @@
 //! starts only at a header, or at a row that could hardly be anything else.
 
 use super::lines::Lines;
+use super::scan::opens_comment;
 use super::token::Token;
 use super::words::{self, PlyNames};
 use super::{Fault, tags};
@@ -12,6 +13,9 @@ use crate::notation::cells::{SEPARATORS, ends_in_quotes, is_empty_row, split_cel
 /// The first words of headings over move numbers. That of pandas' index is empty.
 const NUMBER_HEADINGS: [&str; 9] =
     ["", "n", "no", "nr", "number", "move", "turn", "round", "index"];
+
+/// What people, R and pandas put in a cell that has no ply.
+const PLACEHOLDERS: [&str; 10] = ["-", "--", "–", "—", "...", "…", "na", "n/a", "nan", "none"];
 
 pub(super) enum SheetLine {
     Header,
@@ -55,7 +59,8 @@ impl Sheet {
             return Some(SheetLine::Row { opening: None, plies: String::new(), notes: Vec::new() });
         }
         // Separators inside a comment make no cells.
-        let opens_with_comment = line.split(SEPARATORS).next().is_some_and(|it| it.contains('{'));
+        let is_open = |cell: &str| cell.rfind('{') > cell.rfind('}');
+        let opens_with_comment = line.split(SEPARATORS).next().is_some_and(is_open);
         if opens_with_comment
             || line.trim_start().starts_with('%')
             || tags::starts(line.trim_start())
@@ -87,11 +92,33 @@ impl Sheet {
         }
         let separator = SEPARATORS.into_iter().find(|&it| !is_comment && line.contains(it))?;
         let cells = split_cells(&line, separator);
-        let Some(columns) = Self::first_row(&line, &cells, separator, ahead) else {
+        let columns = Self::first_row(&line, &cells, separator, ahead)
+            .or_else(|| Self::first_row_after_margin(&line, &cells, separator));
+        let Some(columns) = columns else {
             return run_of_plies(&cells).filter(|_| separator == ';' && !line.contains(" ;"));
         };
         self.start(Some(columns));
         Some(self.row(columns, cells))
+    }
+
+    /// Whether `line` heads a sheet in words that are not known here, such as the players' names.
+    pub fn is_other_header(line: &str, ahead: &Lines) -> bool {
+        let Some(separator) = SEPARATORS.into_iter().find(|&it| line.contains(it)) else {
+            return false;
+        };
+        let cells = split_cells(line, separator);
+        let is_name =
+            |cell: &String| is_lettered(cell) && !cell.contains(|c: char| c.is_ascii_digit());
+        // Brackets and numbers belong to tags, comments and plies.
+        if line.contains(|c| "[(".contains(c) || opens_comment(c))
+            || line.starts_with(['#', '%', ';'])
+            || !cells.iter().all(|cell| is_name(cell) || cell.is_empty() || cell == "#")
+        {
+            return false;
+        }
+        let mut ahead = ahead.clone();
+        let row = ahead.next().unwrap_or_default();
+        Self::first_row(&row, &split_cells(&row, separator), separator, &ahead).is_some()
     }
 
     pub fn has_header(&self) -> bool {
@@ -107,9 +134,14 @@ impl Sheet {
     fn header(line: &str) -> Option<Columns> {
         SEPARATORS.into_iter().filter(|&it| line.contains(it)).find_map(|separator| {
             let cells = split_cells(&line.to_lowercase(), separator);
-            let column = |player| cells.iter().position(|cell| is_heading_of(player, cell));
-            let white = column("white")?;
-            let black = column("black")?;
+            // pandas numbers the columns that have no names. No point is called 0.
+            let is_unnamed = cells == ["0", "1"] || cells == ["", "0", "1"];
+            let column = |player, short, unnamed| {
+                let heads = |cell: &String| is_heading_of(player, cell) || cell == short;
+                cells.iter().position(|cell| heads(cell) || is_unnamed && cell == unnamed)
+            };
+            let white = column("white", "p1", "0")?;
+            let black = column("black", "p2", "1")?;
             let number = cells[..white.min(black)].iter().rposition(|cell| {
                 let first_word = cell.split(|c: char| !c.is_alphanumeric()).next();
                 first_word.is_some_and(|word| NUMBER_HEADINGS.contains(&word))
@@ -156,8 +188,24 @@ impl Sheet {
         (is_row && columns.fit(line, cells)).then_some(columns)
     }
 
+    /// The same for a sheet that does not start in the spreadsheet's first column.
+    fn first_row_after_margin(line: &str, cells: &[String], separator: char) -> Option<Columns> {
+        // Other separators hide nothing, and a space shows a comment: "; a7; c5".
+        let margin = cells.iter().take_while(|cell| cell.is_empty()).count();
+        if separator != ';' || margin == 0 || line.trim_start_matches(';').starts_with(' ') {
+            return None;
+        }
+        let is_numbered =
+            move_number(cell(cells, margin)) == Some(1) && is_ply(cell(cells, margin + 2));
+        let white = margin + usize::from(is_numbered);
+        let number = is_numbered.then_some(margin);
+        let columns = Columns { separator, number, white, black: white + 1, headings: 0 };
+        let is_full = (white..white + 2).all(|at| is_ply(cell(cells, at)));
+        (is_full && columns.fit(line, cells)).then_some(columns)
+    }
+
     fn row(&mut self, columns: Columns, cells: Vec<String>) -> SheetLine {
-        let [white, black] = [columns.white, columns.black].map(|at| cell(&cells, at));
+        let [white, black] = columns.plies(&cells);
         let lacks_white = !black.is_empty() && white.chars().all(|c| ".…-–".contains(c));
         let is_filled = !(white.is_empty() && black.is_empty());
         let opening = match columns.number.and_then(|at| move_number(cell(&cells, at))) {
@@ -188,9 +236,16 @@ impl Sheet {
 }
 
 impl Columns {
+    /// White's cell and Black's, which are empty if they hold a placeholder.
+    fn plies<'a>(&self, cells: &'a [String]) -> [&'a str; 2] {
+        let is_placeholder = |text| PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(text));
+        let texts = [self.white, self.black].map(|at| cell(cells, at));
+        texts.map(|text| if is_placeholder(text) { "" } else { text })
+    }
+
     /// Whether `line`, which has these `cells`, is a row under the columns.
     fn fit(&self, line: &str, cells: &[String]) -> bool {
-        let [white, black] = [self.white, self.black].map(|at| cell(cells, at));
+        let [white, black] = self.plies(cells);
         let number = self.number.map(|at| cell(cells, at));
         let has_number = number.and_then(move_number).is_some();
         let has_move = has_number || is_ply(white) || is_ply(black) || is_result(white);
@@ -249,8 +304,10 @@ fn move_number(cell: &str) -> Option<u32> {
     cell.strip_suffix(".0").unwrap_or(cell).trim_end_matches(['.', ')']).parse().ok()
 }
 
-/// Whether `cell` is shaped like one ply, with any move number, shot and marks.
+/// Whether `cell` is shaped like one ply, with any move number, shot, marks and closing comment.
 fn is_ply(cell: &str) -> bool {
+    let has_comment = cell.ends_with(['}', '）']) && cell.matches(opens_comment).count() == 1;
+    let cell = cell.split(|c| has_comment && opens_comment(c)).next().unwrap_or(cell);
     let mut words = Vec::new();
     words::split(&cell.replace(['!', '?'], " "), |token| {
         if let Token::Word(word) = token {

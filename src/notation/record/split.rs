@@ -54,10 +54,13 @@ impl Splitter {
             if self.scanner.is_in_comment() || !line.starts_with('%') {
                 self.scan(&line);
             }
-        } else if let Some(of_sheet) = self.sheet.read(raw, ahead) {
+        } else if let Some(of_sheet) = self.sheet.read(raw.clone(), ahead) {
             self.take_sheet_line(of_sheet, &line);
+        } else if !self.drafter.has_begun() && Sheet::is_other_header(&raw, ahead) {
+            self.take_title(&line);
         } else if !self.take_whole_line(&line) {
             self.scan(&line);
+            self.warn_of_plies_in_comment(&line);
         }
         if self.drafter.has_begun() {
             self.skip_engine_lines();
@@ -66,6 +69,18 @@ impl Splitter {
 
     fn scan(&mut self, text: &str) {
         self.scanner.scan(text, |token| self.drafter.take(token));
+    }
+
+    /// PGN makes a comment of what follows the semicolon in `1. a7 c5; 2. d7 d5`.
+    fn warn_of_plies_in_comment(&mut self, line: &str) {
+        if let Some((before, after)) = line.split_once(';')
+            && before.ends_with(|c| c != ' ')
+            && before.rfind('{') <= before.rfind('}')
+            && !tags::starts(line)
+            && Tally::of(&after.replace(';', " ")).is_list()
+        {
+            self.drafter.draft.skipped_line.get_or_insert_with(|| excerpt(after.trim()));
+        }
     }
 
     /// Whether a comment is open, and closes before another opens. It may then quote a tag.
@@ -110,6 +125,8 @@ impl Splitter {
             && first_word.split('/').map(str::len).take(3).eq([8; 3])
         {
             self.drafter.take(Token::Tag(tags::POSITION.to_owned(), line.to_owned()));
+        } else if first_word == "bestmove" && !self.engine_lines.is_empty() {
+            // The engine's answer is no ply of the game.
         } else if EngineLine::parse(line).is_some() {
             if self.drafter.has_begun() {
                 self.drafter.next_game();
@@ -130,14 +147,20 @@ impl Splitter {
             self.take_title(line);
             return true;
         }
-        let follows_plies = drafter.has_begun() || !drafter.drafts.is_empty();
-        if !(tally.is_remark() && follows_plies) {
+        let follows_plies =
+            drafter.has_begun() || !drafter.drafts.is_empty() || !self.engine_lines.is_empty();
+        let listed = if drafter.has_begun() { Some(&drafter.draft) } else { drafter.drafts.last() };
+        let last_number = listed.and_then(|it| it.numbers.last()).map(|it| it.number);
+        let is_quotation = !tally.is_remark() && tally.quotes_plies(last_number, is_apart);
+        if !(follows_plies && (tally.is_remark() || is_quotation)) {
             return false;
         }
-        if tally.names_points() && !is_apart {
+        if tally.names_points() && (is_quotation || !is_apart) {
             drafter.draft.skipped_line.get_or_insert_with(|| excerpt(line));
         }
         drafter.take(Token::Comment(one_line(line)));
+        // The next line of the same paragraph stands apart from the plies too.
+        drafter.after_gap = is_apart && !drafter.draft.numbers.is_empty();
         drafter.doubt = Some(Fault::NotAPly(excerpt(line)));
         true
     }
@@ -168,6 +191,8 @@ impl Splitter {
             return;
         }
         for EngineLine { fen, moves } in lines.iter().filter_map(|line| EngineLine::parse(line)) {
+            // A remark under the line is not among its plies.
+            self.drafter.doubt = None;
             let tags = &mut self.drafter.draft.tags;
             tags.push((tags::NOTATION.to_owned(), Notation::Grid.name().to_owned()));
             tags.extend(fen.map(|fen| (tags::FEN.to_owned(), fen)));

@@ -76,10 +76,11 @@ fn without_result(word: &str) -> (&str, Option<Token>) {
     (word, None)
 }
 
-/// Tidies `text`, and the arrows, halves and ellipses that only records have.
+/// Tidies `text`, and the arrows, halves, ellipses and fences that only records have.
 fn plain(text: &str) -> String {
-    let spellings = [("→", "-"), ("->", "-"), ("½", "1/2"), ("…", "..."), (",", " ")];
-    let text = spellings.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    let spellings = [("→", "-"), ("->", "-"), ("½", "1/2"), ("…", "..."), ("```", " ")];
+    let text = text.replace([',', '，', '？', '！'], " ");
+    let text = spellings.iter().fold(text, |text, (from, to)| text.replace(from, to));
     let mut joined = String::new();
     let mut after_number = false;
     for word in tidy(&text, &['-']).split(' ') {

@@ -146,7 +146,7 @@ fn remarks_and_fences_hide_no_ply() {
         "1. a7（好棋）c5【slow】\n2. d7 d5 （too slow)\n３．ｇ７ｘｄ５\n这步不好",
         "1. a7 c5\nBlack plays safe\n2. d7 d5 3. g7xd5\nd5 was a poor choice",
         "1. a7 c5 2. d7 d5 3. g7xd5\n\nHello all\n3. g7xd5 came as a surprise",
-        "1. a7 c5？ 2. d7 d5 3. g7xd5\n2... d5 looks wrong",
+        "1. a7 c5？ 2. d7 d5 3. g7xd5\n2... d5 looks wrong\nWhy d5?",
         "1. a7 c5 2. d7 d5 3. g7xd5\n\nExpected: g4\nd5 不好，应该走 g7",
         "```\n1. a7［good］ c5「slow」\n2. d7 d5\n3. g7xd5```",
         "1. a7 c5 2. d7 d5 3. g7xd5\n\n2... g7 would have been better\nAfter g7, d6, b6, f6 it is even",

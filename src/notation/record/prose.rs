@@ -76,7 +76,8 @@ impl Tally {
     pub fn quotes_plies(&self, last_number: Option<u32>, is_apart: bool) -> bool {
         // Move 1 starts another game.
         let looks_back = self.opening_number.is_none_or(|it| it > 1 && Some(it) <= last_number);
-        let is_wordy = self.prose + usize::from(is_apart) > self.lettered + self.numeric;
+        let needs_majority = self.opens_with_ply && !is_apart;
+        let is_wordy = self.prose >= self.lettered + self.numeric + usize::from(needs_majority);
         self.has_long_word && last_number.is_some() && looks_back && is_wordy
     }
 

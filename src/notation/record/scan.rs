@@ -5,7 +5,7 @@ use super::{Fault, Mark, tags, words};
 use crate::notation::typing::excerpt;
 
 /// The brackets of a comment. The wide ones are those of Chinese and Japanese keyboards.
-const COMMENT_BRACKETS: [(char, char); 7] = [
+const COMMENT_BRACKETS: [(char, char); 9] = [
     ('{', '}'),
     ('（', '）'),
     ('【', '】'),
@@ -13,6 +13,8 @@ const COMMENT_BRACKETS: [(char, char); 7] = [
     ('［', '］'),
     ('〔', '〕'),
     ('「', '」'),
+    ('『', '』'),
+    ('《', '》'),
 ];
 
 /// Splits lines into tokens, and remembers the comment and variations that are open at the end of a

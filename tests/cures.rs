@@ -9,8 +9,8 @@ use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
 
 fn run_cure(failed: &Run, tables: &Solved) {
-    let cure = failed.stderr.split('`').nth(1).unwrap();
-    let (flags, _) = cure.strip_prefix("morabaraba ").unwrap().split_once(" --db ").unwrap();
+    let cure = &failed.stderr[failed.stderr.find("solve --rules").unwrap()..];
+    let (flags, _) = cure.split_once(" --db ").unwrap();
     binary::run(flags.split(' ').chain(["--db", tables.db.to_str().unwrap()])).success();
 }
 
@@ -52,6 +52,17 @@ fn a_cure_adds_no_depth() {
     let tables = Scratch::copy_of(&solved::whole_game("twelve-men --cows 3"));
     fs::remove_file(tables.file("hands-00-00_cows-06.to-shot")).unwrap();
     assert_cured(&tables, &["hands-00-00_cows-06.outcomes", "hands-02-01_cows-03.outcomes"]);
+}
+
+#[test]
+fn the_solve_for_a_missing_table_adds_no_depth() {
+    let sound = solved::solved("nine-men --cows 3,4", "--all --depth none");
+    let tables = Scratch::copy_of(&sound);
+    fs::remove_file(tables.file("hands-00-00_cows-06.outcomes")).unwrap();
+    let run = tables.run_line("query --white a7,d7,a1 --black b6,e5,c3");
+    run.assert_fails(3, "--up-to 6 --depth none");
+    run_cure(&run, &tables);
+    tables.assert_same_files(&sound);
 }
 
 #[test]

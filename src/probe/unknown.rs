@@ -68,9 +68,10 @@ impl Tablebase {
             position.setup().clock > 0 && has(Content::Outcomes) && !has(Content::PliesToShot);
         let content = if lacks_depth { Content::PliesToShot } else { Content::Outcomes };
         let database = self.open_tables.has_files().then(|| self.folder().database());
+        let outcomes_only = database.is_some() && self.folder().has_only_outcomes();
         Unknown::Unsolved {
             table: TableInfo::new(self.rules(), content.of(stage)),
-            command: hint::stage_command(self.rules(), stage, database),
+            command: hint::stage_command(self.rules(), stage, outcomes_only, database),
         }
     }
 }

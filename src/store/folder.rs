@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::TableId;
 #[cfg(feature = "solve")]
 use super::unsolvable;
+use super::{Content, TableId};
 #[cfg(feature = "cli")]
 use crate::game::Preset;
 use crate::game::Rules;
 #[cfg(feature = "solve")]
-use crate::index::{Hands, Stage};
+use crate::index::Hands;
+use crate::index::Stage;
 use crate::notation::OPTIONS;
 
 /// The folder of one rule set, inside a database folder. It need not exist.
@@ -75,6 +76,18 @@ impl Folder {
 
     pub fn path_of(&self, id: TableId) -> PathBuf {
         self.path.join(id.to_string())
+    }
+
+    /// Whether the tables were solved with `--depth none`, which a suggested solve should repeat.
+    pub fn has_only_outcomes(&self) -> bool {
+        // Every solve starts with these two stages, and one of them may be the missing file.
+        let has = |content: Content| {
+            [6, 7].into_iter().any(|cows| self.path_of(content.of(Stage::moving(cows))).exists())
+        };
+        // A shot clock needs the depth.
+        self.rules.options().shot_clock.is_none()
+            && has(Content::Outcomes)
+            && !has(Content::PliesToShot)
     }
 
     /// Every stage that these rules can have a table for, in the order of solving.

@@ -70,9 +70,15 @@ pub(crate) fn no_depth_to_end(cause: &str) -> String {
     format!("{cause}: ask for the depth to the next shot instead")
 }
 
-/// The command that makes the outcomes of `stage`.
-pub(crate) fn stage_command(rules: &Rules, stage: Stage, db: Option<&Path>) -> String {
-    solve_command(rules, range_flag(stage), db)
+/// The command that makes the outcomes of `stage`, and their depth unless `outcomes_only`.
+pub(crate) fn stage_command(
+    rules: &Rules,
+    stage: Stage,
+    outcomes_only: bool,
+    db: Option<&Path>,
+) -> String {
+    let depth = if outcomes_only { " --depth none" } else { "" };
+    solve_command(rules, format_args!("{}{depth}", range_flag(stage)), db)
 }
 
 /// The command that makes the table `id` and keeps it, even if `solve` drops it by default.

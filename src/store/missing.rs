@@ -44,7 +44,12 @@ impl Missing {
             Some(part) => Missing::Unsolvable(part),
             None => Missing::Unsolved {
                 stage,
-                command: hint::stage_command(folder.rules(), stage, None),
+                command: hint::stage_command(
+                    folder.rules(),
+                    stage,
+                    folder.has_only_outcomes(),
+                    None,
+                ),
             },
         }
     }

@@ -81,9 +81,8 @@ impl Folder {
     /// Whether the tables were solved with `--depth none`, which a suggested solve should repeat.
     pub fn has_only_outcomes(&self) -> bool {
         // Every solve starts with these two stages, and one of them may be the missing file.
-        let has = |content: Content| {
-            [6, 7].into_iter().any(|cows| self.path_of(content.of(Stage::moving(cows))).exists())
-        };
+        let stages = [6, 7].map(|cows| Stage { mover_hand: 0, opponent_hand: 0, cows });
+        let has = |content: Content| stages.iter().any(|&it| self.path_of(content.of(it)).exists());
         // A shot clock needs the depth.
         self.rules.options().shot_clock.is_none()
             && has(Content::Outcomes)

@@ -73,7 +73,10 @@ pub fn solve(
         solver = solver.memory(within("memory", bytes, 1..=u64::MAX.into())?);
     }
     // Nobody listens once the caller has been interrupted.
-    let solver = solver.on_progress(move |progress| _ = sender.send(progress));
+    let warnings = sender.clone();
+    let solver = solver
+        .on_progress(move |progress| _ = sender.send(Report::Progress(progress)))
+        .on_warning(move |text| _ = warnings.send(Report::Warning(text.to_owned())));
 
     thread::scope(|scope| {
         let worker =
@@ -86,11 +89,16 @@ pub fn solve(
     })
 }
 
-/// Passes on each progress report and checks for signals, until the solver is gone or Python
+enum Report {
+    Progress(library::Progress),
+    Warning(String),
+}
+
+/// Passes on each report and checks for signals, until the solver is gone or Python
 /// raises.
 fn relay(
     py: Python<'_>,
-    mut reports: Receiver<library::Progress>,
+    mut reports: Receiver<Report>,
     progress: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<()> {
     loop {
@@ -98,7 +106,11 @@ fn relay(
         let lent = &mut reports;
         match (py.detach(move || lent.recv_timeout(SIGNAL_DELAY)), progress) {
             (Err(RecvTimeoutError::Disconnected), _) => return Ok(()),
-            (Ok(library::Progress { steps_done, steps, fraction, .. }), Some(progress)) => {
+            (Ok(Report::Warning(text)), _) => {
+                py.import("warnings")?.call_method1("warn", (text,))?;
+            }
+            (Ok(Report::Progress(report)), Some(progress)) => {
+                let library::Progress { steps_done, steps, fraction, .. } = report;
                 progress.call1((Progress { steps_done, steps, fraction },))?;
             }
             _ => {}

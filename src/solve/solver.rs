@@ -37,6 +37,7 @@ pub struct Solver<'a> {
     pub(crate) threads: usize,
     pub(crate) memory: Option<u64>,
     pub(crate) watch: Box<dyn Fn(Event<'_>) + Send + Sync + 'a>,
+    warn: Box<dyn Fn(&str) + Send + Sync + 'a>,
     stop: Option<&'a AtomicBool>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> Solver<'a> {
             threads: cores(),
             memory: None,
             watch: Box::new(|_| {}),
+            warn: Box::new(|_| {}),
             stop: None,
         }
     }
@@ -69,6 +71,11 @@ impl<'a> Solver<'a> {
         Solver { watch: Box::new(progress::watcher(*self.folder.rules(), report)), ..self }
     }
 
+    /// Calls `warn` with what the solve cannot guard, as on a file system without locks.
+    pub fn on_warning(self, warn: impl Fn(&str) + Send + Sync + 'a) -> Solver<'a> {
+        Solver { warn: Box::new(warn), ..self }
+    }
+
     /// Ends with [`SolveError::Stopped`] once `flag` is set, at the next level or step.
     pub fn stop_on(self, flag: &'a AtomicBool) -> Solver<'a> {
         Solver { stop: Some(flag), ..self }
@@ -82,6 +89,9 @@ impl<'a> Solver<'a> {
 
     /// Tells the watcher of `event`, and ends the solve there if it has been told to stop.
     pub(super) fn report(&self, event: Event<'_>) -> Result<(), SolveError> {
+        if let Event::Unguarded(refusal) = event {
+            (self.warn)(&refusal.to_string());
+        }
         (self.watch)(event);
         self.go_on()
     }

@@ -18,8 +18,8 @@ pub(super) struct Draft {
     pub result: Option<GameResult>,
     pub numbers: Vec<MoveNumber>,
     pub has_variations: bool,
-    /// A header has named the columns of a score sheet.
-    pub has_header: bool,
+    /// A blank line next would only space out the rows of a score sheet.
+    pub spans_gap: bool,
     /// The start of the first line that was skipped although it may have held plies.
     pub skipped_line: Option<String>,
     /// The first fault in the text.
@@ -147,7 +147,7 @@ impl Drafter {
     }
 
     fn starts_next_game(&self, token: &Token) -> bool {
-        let Draft { tags, plies, numbers, has_header, .. } = &self.draft;
+        let Draft { tags, plies, numbers, spans_gap, .. } = &self.draft;
         match token {
             Token::Tag(name, _) => {
                 self.has_begun() || self.tag_names.contains(&name.to_lowercase())
@@ -158,7 +158,7 @@ impl Drafter {
             }
             Token::MoveNumber { .. } => self.ended,
             Token::Word(_) => {
-                let is_bare = tags.is_empty() && numbers.is_empty() && !has_header;
+                let is_bare = tags.is_empty() && numbers.is_empty() && !spans_gap;
                 self.ended || self.after_gap && is_bare && self.has_begun()
             }
             _ => self.ended && self.after_gap,

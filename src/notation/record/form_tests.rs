@@ -74,6 +74,13 @@ fn score_sheets_are_read() {
 }
 
 #[test]
+fn under_a_header_a_blank_line_parts_games_unless_every_row_has_one() {
+    assert_clean(&["White,Black\n\na7,c5\n\nd7,d5\n\ng7xd5,\n\n"]);
+    let rows = "a7, c5\nd7, d5\ng7xd5\n";
+    assert_eq!(summary(&format!("White, Black\n{rows}\n{rows}")), format!("{CLEAN}|{CLEAN}"));
+}
+
+#[test]
 fn a_semicolon_still_starts_a_comment() {
     assert_clean(&[
         "a7 ; c4 was the reply that I feared\nc5 ;forced\nd7;\nd5;\ng7xd5",

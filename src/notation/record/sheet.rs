@@ -44,6 +44,7 @@ struct Columns {
 pub(super) struct Sheet {
     columns: Option<Columns>,
     rows: u32,
+    rows_since_gap: u32,
     counts_from_zero: bool,
     last_row_was_short: bool,
 }
@@ -52,7 +53,10 @@ impl Sheet {
     /// Gives `None` for a line that is not part of a sheet.
     pub fn read(&mut self, mut line: String, ahead: &mut Lines) -> Option<SheetLine> {
         if line.trim().is_empty() {
-            self.columns = self.columns.filter(|it| it.headings > 0 || it.number.is_some());
+            if !self.spans_gap() {
+                self.start(self.columns.filter(|it| it.headings > 0));
+            }
+            self.rows_since_gap = 0;
             return None;
         }
         if is_empty_row(&line) {
@@ -121,13 +125,16 @@ impl Sheet {
         Self::first_row(&row, &split_cells(&row, separator), separator, &ahead).is_some()
     }
 
-    pub fn has_header(&self) -> bool {
-        self.columns.is_some_and(|it| it.headings > 0)
+    /// Whether the game would go on after a blank line. Some programs write one after every row,
+    /// but after several rows without numbers it parts two games.
+    pub fn spans_gap(&self) -> bool {
+        self.columns
+            .is_some_and(|it| it.number.is_some() || it.headings > 0 && self.rows_since_gap < 2)
     }
 
     fn start(&mut self, columns: Option<Columns>) {
         self.columns = columns;
-        self.rows = 0;
+        (self.rows, self.rows_since_gap) = (0, 0);
         self.last_row_was_short = false;
     }
 
@@ -228,6 +235,7 @@ impl Sheet {
             None => lacks_white.then_some(Token::MoveNumber { number: 1, resumes: true }),
         };
         self.rows += 1;
+        self.rows_since_gap += 1;
         self.last_row_was_short = black.is_empty() && !is_result(white);
         let plies = if lacks_white { black.to_owned() } else { format!("{white} {black}") };
         let notes = cells.into_iter().skip(columns.white.max(columns.black) + 1);

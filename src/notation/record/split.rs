@@ -106,7 +106,7 @@ impl Splitter {
             SheetLine::Row { opening, plies, notes } => {
                 opening.into_iter().for_each(|token| self.drafter.take(token));
                 self.scan(&plies);
-                self.drafter.draft.has_header |= self.sheet.has_header();
+                self.drafter.draft.spans_gap = self.sheet.spans_gap();
                 for note in notes {
                     self.drafter.take(Token::Comment(one_line(&note)));
                 }

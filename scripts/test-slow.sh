@@ -5,4 +5,4 @@
 # Run it after any change to the solver. Arguments choose tests by name, as for `cargo test`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo test --locked --lib --test main -- --ignored "$@"
+cargo test --config profile.dev.debug-assertions=true --locked --lib --test main -- --ignored "$@"

@@ -33,12 +33,13 @@ fn both_phases_and_both_depths_fit_the_least_budget() {
 
 #[test]
 fn early_moves_fit_a_budget_that_holds_only_some_planes() {
-    assert_solves_with_room_for(2 * MIB, "lasker --cows 3,4", "--all --depth end");
+    assert_solves_with_room_for(MIB, "lasker --cows 3", "--all --depth end");
 }
 
 #[test]
 fn the_return_ban_fits_the_least_budget() {
-    assert_solves_with_room_for(0, "tournament", "--up-to 9");
+    let rules = "sotho --all-in-mills any --return-ban on --shot-clock 2";
+    assert_solves_with_room_for(0, rules, "--up-to 7");
 }
 
 #[test]

@@ -50,8 +50,8 @@ fn every_pair_of_outcomes_is_counted() {
 
 #[test]
 fn the_changes_lead_to_the_second_counts_and_the_examples_make_them() {
-    let [first, second] =
-        ["sotho --cows 4", "sotho --cows 4 --all-in-mills none"].map(solved::whole_game_to_end);
+    let first = solved::whole_game_to_end("sotho --cows 4");
+    let second = solved::whole_game("sotho --cows 4 --all-in-mills none");
     let (both, mut examples) = (together([&first, &second]), 0);
     let (before, after) = (outcome_under(&first), outcome_under(&second));
     for hands in ["0,0", "0,1", "2,2"] {

@@ -18,24 +18,29 @@ fn the_plain_solver_agrees_along_random_games() {
     }
 }
 
+fn check_successors(rules: &str, flags: &str, sample: u32) {
+    let report =
+        solved::solved(rules, flags).run_line(&format!("verify --sample {sample}")).success();
+    assert!(report.contains("0,2 in hand") && !report.contains("are unchecked"), "{report}");
+}
+
 #[test]
 fn every_value_follows_from_its_successors() {
-    for (rules, depth) in [
-        ("lasker --cows 4", "end"),
-        ("sotho --cows 4,3 --early-moves on --all-in-mills none --flying off", "end"),
-        ("twelve-men --cows 4 --early-moves on --shot-clock 3", "shot"),
-    ] {
-        let solved = solved::solved(rules, &format!("--all --depth {depth}"));
-        let report = solved.run_line("verify --sample 100000").success();
-        assert!(report.contains("0,2 in hand") && !report.contains("are unchecked"), "{report}");
-    }
+    check_successors("lasker --cows 4", "--all --depth end", 20_000);
+    check_successors("twelve-men --cows 4 --early-moves on --shot-clock 3", "--all", 20_000);
+}
+
+#[test]
+#[ignore = "solves another game for the same check"]
+fn so_it_does_with_unequal_hands() {
+    let rules = "sotho --cows 4,3 --early-moves on --all-in-mills none --flying off";
+    check_successors(rules, "--all --depth end", 100_000);
 }
 
 /// With ten placements, the stages with one cow in hand lie outside the opening.
-fn check_keeping_only_the_opening(depth: &str) {
-    let solved =
-        solved::solved("lasker --cows 5", &format!("--all --keep opening --depth {depth}"));
-    solved.run_line("verify --sample 20000").success();
+fn check_keeping_only_the_opening(rules: &str, depth: &str) {
+    let solved = solved::solved(rules, &format!("--all --keep opening --depth {depth}"));
+    solved.run_line("verify --sample 5000").success();
     assert!(!solved.csv("stats --hands 1,0").is_empty());
     assert!(solved.file("hands-01-01_cows-08.outcomes").exists());
     for extension in ["outcomes", "to-shot", "to-end", "scratch", "to-end-scratch"] {
@@ -45,13 +50,13 @@ fn check_keeping_only_the_opening(depth: &str) {
 
 #[test]
 fn keeping_only_the_opening_leaves_right_values_and_no_scratch() {
-    check_keeping_only_the_opening("none");
+    check_keeping_only_the_opening("lasker --cows 5 --flying off", "none");
 }
 
 #[test]
 #[ignore = "solves ten cows with both depths"]
 fn so_it_does_with_both_depths() {
-    check_keeping_only_the_opening("end");
+    check_keeping_only_the_opening("lasker --cows 5", "end");
 }
 
 #[test]

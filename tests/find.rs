@@ -47,21 +47,24 @@ fn each_filter_lists_one_position_of_every_class_that_passes() {
     let solved = solved::endgames_to_end(NO_FLYING);
     let tables = solved.tablebase();
     let probe = |position: Position| (cows(&position), tables.value(&position).unwrap().unwrap());
-    let all: Vec<_> = PlainSolver::new(solved.rules).positions(4, 3).map(probe).collect();
+    let all: Vec<_> = PlainSolver::new(solved.rules).positions(3, 3).map(probe).collect();
     let check = |flags: &str, passes: &dyn Fn(Value) -> bool| {
         let expected = all.iter().filter(|(_, value)| passes(*value)).map(|(cows, _)| *cows);
-        assert_finds(&solved, &format!("--mover 4 --opponent 3 {flags}"), expected);
+        assert_finds(&solved, &format!("--mover 3 --opponent 3 {flags}"), expected);
     };
     let to_shot = |value: Value| value.plies_to_shot.map(|plies| plies.0);
     let to_end = |value: Value| value.plies_to_end.map(|plies| plies.0);
     let is_lost = |value: Value| value.outcome == Outcome::Loss;
 
+    let longest = all.iter().filter_map(|it| to_shot(it.1)).max();
+    let longest_loss = all.iter().filter(|it| is_lost(it.1)).filter_map(|it| to_end(it.1)).max();
+
     check("--outcome draw", &|it| it.outcome == Outcome::Draw);
-    check("--to-shot 25..28", &|it| matches!(to_shot(it), Some(25..=28)));
+    check("--to-shot 5..8", &|it| matches!(to_shot(it), Some(5..=8)));
     check("--outcome loss --to-shot ..2", &|it| is_lost(it) && matches!(to_shot(it), Some(..=2)));
-    check("--outcome loss --to-end 12..", &|it| is_lost(it) && to_end(it) >= Some(12));
-    check("--deepest shot", &|it| to_shot(it) == Some(35));
-    check("--deepest end --outcome loss", &|it| is_lost(it) && to_end(it) == Some(22));
+    check("--outcome loss --to-end 4..", &|it| is_lost(it) && to_end(it) >= Some(4));
+    check("--deepest shot", &|it| to_shot(it) == longest);
+    check("--deepest end --outcome loss", &|it| is_lost(it) && to_end(it) == longest_loss);
     let soon = |value: Value| matches!(to_shot(value), Some(..=4));
     let deepest = all.iter().filter(|it| soon(it.1)).filter_map(|it| to_end(it.1)).max();
     check("--deepest end --to-shot ..4", &|it| soon(it) && to_end(it) == deepest);

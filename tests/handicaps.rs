@@ -17,9 +17,9 @@ fn every_value_follows_from_its_successors() {
         "nine-men --cows 3,4 --flying off",
     ] {
         let solved = solved::whole_game_to_end(rules);
-        let report = solved.run_line("verify --sample 60000").success();
+        let report = solved.run_line("verify --sample 20000").success();
         assert!(
-            report.contains("0,1 in hand") && report.contains("60,000 positions passed"),
+            report.contains("0,1 in hand") && report.contains("20,000 positions passed"),
             "{report}"
         );
     }

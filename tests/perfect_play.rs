@@ -16,6 +16,7 @@ fn assert_agrees(tables: &Tablebase, plain: &mut PlainSolver, position: &Positio
 }
 
 #[test]
+#[ignore = "solves 3 million positions with flights"]
 fn the_plain_solver_agrees_on_every_position_of_an_endgame() {
     let solved = solved::endgames("twelve-men");
     let (tables, mut plain) = (solved.tablebase(), PlainSolver::new(solved.rules));

@@ -38,11 +38,13 @@ fn check_endgames(rules: &str, cows: u8) {
 }
 
 #[test]
+#[ignore = "solves 3 million positions with flights"]
 fn three_against_three_on_the_sotho_board() {
     check_endgames("sotho", 6);
 }
 
 #[test]
+#[ignore = "solves 3 million positions with flights"]
 fn three_against_three_with_diagonals() {
     check_endgames("twelve-men", 6);
 }
@@ -80,11 +82,13 @@ fn check_whole_game(rules: &str) {
 }
 
 #[test]
+#[ignore = "other tests hold the same game against the tables, and those against these values"]
 fn the_whole_game_with_three_cows() {
     check_whole_game("sotho --cows 3");
 }
 
 #[test]
+#[ignore = "other tests hold the same game against the tables, and those against these values"]
 fn the_whole_game_with_early_moves() {
     check_whole_game("lasker --cows 3");
 }

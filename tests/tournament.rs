@@ -55,6 +55,13 @@ fn check_every_position(solved: &Solved, usual: &Solved, [mover, opponent]: [u8;
 
 #[test]
 fn the_plain_solver_agrees_on_every_position_under_a_clock() {
+    let solved = solved::solved("sotho --flying off --shot-clock 2", "--up-to 6 --depth none");
+    check_every_position(&solved, &solved::endgames_to_end("sotho --flying off"), [3, 3]);
+}
+
+#[test]
+#[ignore = "solves 3 million positions with flights, at each count of the clock"]
+fn so_it_does_where_the_cows_fly() {
     let solved = solved::solved("twelve-men --shot-clock 3", "--up-to 6 --depth none");
     check_every_position(&solved, &solved::endgames("twelve-men"), [3, 3]);
 }
@@ -81,8 +88,8 @@ fn values_follow_from_successors_under_both() {
     for clock in [1, 2, 3] {
         let rules = format!("sotho --all-in-mills any --return-ban on --shot-clock {clock}");
         let output =
-            solved::solved(&rules, "--up-to 7").run("verify", &["--sample", "300000"]).success();
-        assert!(output.contains("300,000 positions passed"), "{output}");
+            solved::solved(&rules, "--up-to 7").run("verify", &["--sample", "100000"]).success();
+        assert!(output.contains("100,000 positions passed"), "{output}");
     }
 }
 

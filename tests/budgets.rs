@@ -80,6 +80,12 @@ fn a_plan_shows_what_each_smaller_budget_costs() {
 }
 
 #[test]
+fn a_plan_can_be_for_a_larger_machine() {
+    let planned = plan(&Scratch::new("sotho"), "--all --depth end --memory 1TiB");
+    assert_eq!(planned["memory_bytes"], planned["budgets"][0]["memory_bytes"]);
+}
+
+#[test]
 fn a_budget_that_nothing_can_meet_is_refused_with_the_least_that_would_do() {
     let tables = Scratch::new("twelve-men");
     let least = |flags| number(&plan(&tables, flags), "least_memory_bytes");

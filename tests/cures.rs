@@ -57,12 +57,14 @@ fn a_cure_adds_no_depth() {
 #[test]
 fn the_solve_for_a_missing_table_adds_no_depth() {
     let sound = solved::solved("nine-men --cows 3,4", "--all --depth none");
-    let tables = Scratch::copy_of(&sound);
-    fs::remove_file(tables.file("hands-00-00_cows-06.outcomes")).unwrap();
-    let run = tables.run_line("query --white a7,d7,a1 --black b6,e5,c3");
-    run.assert_fails(3, "--up-to 6 --depth none");
-    run_cure(&run, &tables);
-    tables.assert_same_files(&sound);
+    for line in ["query --white a7,d7,a1 --black b6,e5,c3", "find --mover 3 --opponent 3 --count"] {
+        let tables = Scratch::copy_of(&sound);
+        fs::remove_file(tables.file("hands-00-00_cows-06.outcomes")).unwrap();
+        let run = tables.run_line(line);
+        run.assert_fails(3, "--up-to 6 --depth none");
+        run_cure(&run, &tables);
+        tables.assert_same_files(&sound);
+    }
 }
 
 #[test]

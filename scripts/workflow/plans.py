@@ -19,7 +19,9 @@ from typing import Any
 MARKS = Path(".snakemake", "marks")
 WHOLE = "whole"
 """The mark of a rule set whose steps are all done."""
-SETTINGS = {"db", "rules", "solve", "binary", "threads"}
+SETTINGS = {"db", "rules", "solve", "binary", "threads", "memory"}
+AMPLE_MEMORY = "1TiB"
+"""Steps are sized for the nodes, and not for the machine that plans."""
 SNAKEMAKE_MEGABYTES = 400
 """Snakemake runs beside each step, within the job's limit."""
 
@@ -69,6 +71,7 @@ def plan_games(config: Mapping[str, Any], threads: int) -> dict[str, Game]:
     games: dict[str, Game] = {}
     latest_in_folder: dict[str, str] = {}
     job = " ".join(texts(config.get("solve", "--all"))).split()
+    limits = ["--threads", str(threads), "--memory", str(config.get("memory", AMPLE_MEMORY))]
     for rules in texts(config.get("rules", "sotho")):
         flags = ["--rules", *rules.split(), *job, "--db", str(db.absolute())]
         digest = hashlib.sha256(str(flags).encode()).hexdigest()[:8]
@@ -77,7 +80,7 @@ def plan_games(config: Mapping[str, Any], threads: int) -> dict[str, Game]:
             continue
         # Listed first, so that a step that ends meanwhile does not lose its mark.
         old_marks = list((MARKS / name).glob("*"))
-        plan = run_plan([binary, "plan", "--json", *flags, "--threads", str(threads)])
+        plan = run_plan([binary, "plan", "--json", *flags, *limits])
         remove_stale(old_marks, plan)
         games[name] = game_of(name, [binary, "solve", *flags], plan, latest_in_folder)
         latest_in_folder[plan["folder"]] = name

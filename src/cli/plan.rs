@@ -133,7 +133,9 @@ impl ShowPlan {
             Err(SolveError::DoesNotFit(refusal)) => Some(refusal),
             admitted => admitted.map(|()| None)?,
         };
-        let allowance = budget.allowance(rules, &plan);
+        // A plan may be for a larger machine, such as the node of a cluster.
+        let asked = args.memory().map_or(budget, |memory| budget.with_memory(memory));
+        let allowance = asked.allowance(rules, &plan);
         let pace = Pace { kernel, cores: cores(), allowance };
         let seconds = |step: &Step| pace.seconds(rules, step);
         let seconds_left =

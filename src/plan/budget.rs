@@ -103,7 +103,7 @@ impl Budget {
         let limit = if self.is_chosen {
             format!("--memory allows (the least that works is --memory {}MiB)", least.0 >> 20)
         } else {
-            "this machine and the limits on the process leave".to_owned()
+            "is left by this machine, `ulimit -d` and any container".to_owned()
         };
         let lacks = [
             (least > self.memory).then(|| {

@@ -28,13 +28,14 @@ struct Costs {
 
 const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
 const SCRATCH_BITS: [f64; 2] = [1.0, 0.8];
+const END_SCRATCH_BITS: [f64; 2] = [4.0, 4.5];
 
 impl Step {
     fn costs(&self, rules: &Rules) -> Costs {
         let (per_bit, per_row, file_bits, journal_bits) = match self.kind(rules) {
             (Measure::Outcomes, Levels) => (7.0, 10_000.0, [0.7, 0.47], [1.0, 0.3]),
             (Measure::Outcomes, OnePass) => (1.5, 2000.0, [0.7, 0.47], [0.0; 2]),
-            (Measure::End, Levels) => (35.0, 25_000.0, [2.0, 3.5], [8.0, 14.0]),
+            (Measure::End, Levels) => (28.0, 11_000.0, [2.0, 3.5], [8.0, 14.0]),
             (Measure::End, OnePass) => (13.0, 3000.0, [2.5, 3.0], [0.0; 2]),
         };
         // Early moves can bring a second stage.
@@ -56,6 +57,7 @@ impl Step {
             Content::Counts | Content::EndCounts => [0.0; 2],
             Content::PliesToShot => DEPTH_BITS,
             Content::Scratch => SCRATCH_BITS,
+            Content::EndScratch => END_SCRATCH_BITS,
             _ => self.costs(rules).file_bits,
         };
         FILE_BYTES + self.bytes(rules, bits)

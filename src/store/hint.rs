@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 #[cfg(feature = "cli")]
-use super::{Folder, Measure, TableId};
+use super::{Content, Folder, Measure, TableId};
 use crate::game::Rules;
 #[cfg(feature = "cli")]
 use crate::index::Hands;
@@ -83,9 +83,14 @@ pub(crate) fn stage_command(
 
 /// The command that makes the table `id` and keeps it, even if `solve` drops it by default.
 #[cfg(feature = "cli")]
-pub(crate) fn keep_command(rules: &Rules, id: TableId, db: Option<&Path>) -> String {
+pub(crate) fn keep_command(folder: &Folder, id: TableId, db: Option<&Path>) -> String {
     let keep = if id.may_be_dropped() { " --keep all" } else { "" };
-    solve_command(rules, format_args!("{}{keep}{}", range_flag(id.stage), depth_flag(id)), db)
+    let adds_no_depth = id.content != Content::PliesToShot && folder.has_only_outcomes();
+    let depth = match depth_flag(id) {
+        "" if adds_no_depth => " --depth none",
+        flag => flag,
+    };
+    solve_command(folder.rules(), format_args!("{}{keep}{depth}", range_flag(id.stage)), db)
 }
 
 /// The command that runs one `step` of a `job`, which displays as its flags.

@@ -86,7 +86,7 @@ pub(crate) fn why_not_stored(
     {
         return Ok(hint::no_depth_to_end(cause));
     }
-    let command = hint::keep_command(folder.rules(), id, db);
+    let command = hint::keep_command(folder, id, db);
     // A ply that was solved and dropped leaves its counts behind. `plies_to_shot` has none.
     let was_dropped = id.may_be_dropped()
         && id.content != Content::PliesToShot

@@ -26,7 +26,8 @@ struct Place {
 impl KeptLinks {
     /// Room for about so many `links`.
     pub fn bytes(layer: &'static Layer, links: f64) -> u64 {
-        // The more rows a tile has, the more links share a route. This bounds what was measured.
+        // A tile of one row has a route for each link. Measured on each layer of up to 14 cows, twice
+        // the rows leave less than 0.7 times as many routes for each link.
         let tiling = Tiling { layer, cell: Cell::Bit };
         let routes = 0.7_f64.powi((tiling.tile_shift() - tiling.row_shift()).into());
         let each = size_of::<Link>() as f64 + routes * size_of::<Route>() as f64;

@@ -6,8 +6,13 @@ use std::sync::{Arc, OnceLock};
 use super::parallel;
 use super::slot_board::SlotBoard;
 use crate::game::{FEWEST_COWS, Point, Rules};
-use crate::index::{Cell, Layer, Slots, Stage};
+use crate::index::{Cell, Layer, ROW_SHIFT_FLOOR, Slots, Stage};
 use crate::kernel::{Buffer, Kernel, Plane, Pool, PoolError};
+
+const TILE_SHIFT: u8 = 17;
+// A link numbers its row within the tile in one byte. With 64 links to a row, the tile's links and
+// routes can then be counted in two.
+const _: () = assert!(TILE_SHIFT - ROW_SHIFT_FLOOR <= 8);
 
 /// What the passes of one step share.
 #[derive(Clone)]
@@ -46,7 +51,7 @@ impl Tiling {
     /// The kernel takes rows in *tiles* that fit the first-level cache, or one by one if longer.
     #[inline(always)]
     pub fn tile_shift(self) -> u8 {
-        self.row_shift().max(17)
+        self.row_shift().max(TILE_SHIFT)
     }
 
     /// Threads take rows in *chunks*, which have the same positions whatever the cell.

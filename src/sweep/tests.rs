@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use super::kept_links::KeptLinks;
+use super::linker::{Action, Linker};
+use super::links::Links;
 use super::shots::Shots;
 use super::*;
 use crate::game::{Player, Ply, PointSet, Position, Rules};
@@ -191,6 +194,24 @@ fn shots_from_wide_rows_reach_what_the_rules_do() {
     for_each_wide_layer(|kernel, rules, cows, cell, rng| {
         check_shots(&rows_of(kernel, rules, Stage::moving(cows), cell), rng);
     });
+}
+
+#[test]
+fn links_are_kept_for_as_many_tiles_as_find_room() {
+    let rows = rows_of(Kernel::fastest(), Rules::default(), Stage::moving(6), Cell::Bit);
+    let room = Links::bytes(&rows.rules, rows.layer, Action::Slide);
+    let tiles_kept_in = |bytes| {
+        let kept = KeptLinks::new(&rows, Action::Slide, rows.pool().take(bytes).unwrap());
+        let mut linker = Linker::new(&rows, Action::Slide);
+        let is_kept = |tile: &Tile| {
+            let Some(list) = kept.of(tile) else { return false };
+            assert_eq!(list.links.len(), linker.of(tile, false).links.len());
+            true
+        };
+        (0..rows.tile_count()).map(|tile| rows.tile(tile)).filter(is_kept).count()
+    };
+    assert_eq!(tiles_kept_in(room), rows.tile_count());
+    assert!((1..rows.tile_count()).contains(&tiles_kept_in(room / 2)));
 }
 
 #[test]

@@ -22,7 +22,7 @@ READINGS = [
     "sotho --all-in-mills any",
     "sotho --centre-mills through",
 ]
-FEWER_COWS = [f"sotho --cows {cows}" for cows in range(3, 9)]
+FEWER_COWS = [f"sotho --cows {cows}" for cows in range(3, 12)]
 # White gives up one cow more each time, until that loses.
 HANDICAPS = [
     [f"{preset} --cows {white},12" for white in range(11, 2, -1)]

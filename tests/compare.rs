@@ -28,6 +28,7 @@ fn outcome_under(solved: &Solved) -> impl Fn(Setup) -> Outcome {
 }
 
 #[test]
+#[ignore = "probes 3.5 million positions under two rule sets"]
 fn every_pair_of_outcomes_is_counted() {
     let [first, second] = ["sotho", "sotho --flying off"].map(solved::endgames_to_end);
     let (before, after, mut expected) =

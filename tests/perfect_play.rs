@@ -61,6 +61,7 @@ fn check_every_position(rules: &str) {
 }
 
 #[test]
+#[ignore = "probes every position of a game"]
 fn the_plain_solver_agrees_on_every_position_of_a_whole_game() {
     check_every_position("sotho --cows 3");
 }

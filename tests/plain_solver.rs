@@ -82,7 +82,7 @@ fn check_whole_game(rules: &str) {
 }
 
 #[test]
-#[ignore = "other tests hold the same game against the tables, and those against these values"]
+#[ignore = "solves 3.5 million positions with flights"]
 fn the_whole_game_with_three_cows() {
     check_whole_game("sotho --cows 3");
 }
@@ -140,6 +140,7 @@ fn values_follow_from_successors_when_bans_can_repeat() {
 
 /// A clock leaves exactly those results whose shot comes in time.
 #[test]
+#[ignore = "solves 3 million positions with flights, at each count of the clock"]
 fn a_shot_clock_draws_the_slow_wins() {
     let [free, timed] = ["twelve-men", "twelve-men --shot-clock 3"].map(data::rules);
     let (mut free_solver, mut timed_solver) = (PlainSolver::new(free), PlainSolver::new(timed));

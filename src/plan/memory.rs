@@ -270,7 +270,9 @@ impl Step {
         };
         // A sweeper has a tile for each set, for the victims, and for a route's early passes.
         let thread = THREAD_BYTES + chunk_buffers.max(5 * tile);
-        let shared = PROGRAM_BYTES + Resources::BYTES_PER_ROW * rows + index + journal + 2 * tile;
+        let lists = Resources::BYTES_PER_ROW * rows + index + journal;
+        // The allocator leaves gaps between lists that grow.
+        let shared = PROGRAM_BYTES + lists + lists / 4 + 2 * tile;
         (shared + threads as u64 * thread).next_multiple_of(MIB)
     }
 }

@@ -7,6 +7,7 @@ use crate::support::plain::PlainSolver;
 use crate::support::{random, solved};
 
 #[test]
+#[ignore = "solves every position of the game, one at a time"]
 fn the_plain_solver_agrees_along_random_games() {
     let solved = solved::whole_game_to_end("lasker --cows 3");
     let (tables, mut plain) = (solved.tablebase(), PlainSolver::new(solved.rules));

@@ -70,10 +70,16 @@ fn endgames_of_the_presets() {
 }
 
 #[test]
-fn endgames_under_each_option() {
-    for option in ["all-in-mills none", "all-in-mills any", "centre-mills through", "flying off"] {
-        check_endgames(&format!("sotho --{option}"));
-    }
+fn endgames_without_flying_and_with_fewer_mills() {
+    check_endgames("sotho --centre-mills through");
+    check_endgames("sotho --flying off");
+}
+
+#[test]
+#[ignore = "solves two more sets of endgames with both depths"]
+fn endgames_under_each_way_of_shooting_from_mills() {
+    check_endgames("sotho --all-in-mills none");
+    check_endgames("sotho --all-in-mills any");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn the_whole_game_with_three_cows() {
 }
 
 #[test]
-#[ignore = "other tests hold the same game against the tables, and those against these values"]
+#[ignore = "solves every position of the game, one at a time"]
 fn the_whole_game_with_early_moves() {
     check_whole_game("lasker --cows 3");
 }

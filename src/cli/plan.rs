@@ -76,7 +76,7 @@ impl BudgetSummary {
         kernel: KernelName,
         threads: usize,
     ) -> Vec<BudgetSummary> {
-        let most = plan.memory(rules, Allowance::ample(threads));
+        let most = plan.most_memory(rules, threads);
         let least = plan.least_memory(rules, 1);
         let powers = (0..u64::BITS).rev().map(|power| 1 << power);
         let between = powers.filter(|&size| least < size && size < most).take(4);
@@ -137,6 +137,7 @@ impl ShowPlan {
         let asked = args.memory().map_or(budget, |memory| budget.with_memory(memory));
         let allowance = asked.allowance(rules, &plan);
         let pace = Pace { kernel, cores: cores(), allowance };
+        let alone = Allowance::alone(allowance.memory, allowance.threads);
         let seconds = |step: &Step| pace.seconds(rules, step);
         let seconds_left =
             |step: &Step| plan.remaining().find(|it| it.is_same_as(step)).map_or(0.0, seconds);
@@ -153,7 +154,7 @@ impl ShowPlan {
             done: step.is_done(),
             positions: step.positions(rules),
             seconds: seconds(step),
-            memory_bytes: step.footprint(rules, allowance).memory(allowance),
+            memory_bytes: step.footprint(rules, alone).memory(alone),
             disk_bytes: step
                 .writes
                 .iter()

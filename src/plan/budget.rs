@@ -53,11 +53,11 @@ impl Budget {
     /// The memory and threads for a plan. Each thread has buffers of its own, so under a tight
     /// budget there are fewer: they may take half of what one thread would leave for planes.
     pub fn allowance(&self, rules: &Rules, plan: &Plan) -> Allowance {
-        let with = |threads| Allowance { memory: self.memory_with(threads, rules, plan), threads };
+        let with = |threads| plan.allowance(rules, self.memory_with(threads, rules, plan), threads);
         let least = plan.least_memory(rules, 1);
         let is_affordable = |&threads: &usize| {
             let allowance = with(threads);
-            let is_ample = plan.memory(rules, Allowance::ample(threads)) <= allowance.memory;
+            let is_ample = plan.most_memory(rules, threads) <= allowance.memory;
             let are_few = || 2 * plan.least_memory(rules, threads) - least <= allowance.memory;
             is_ample || are_few() && self.lacking_addresses(rules, plan, allowance).is_none()
         };

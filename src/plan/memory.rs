@@ -25,12 +25,14 @@ const BYTES_PER_BLOCK: u64 = 64;
 pub(crate) struct Allowance {
     pub memory: u64,
     pub threads: usize,
+    /// The largest fixed part of any step. The allocator may keep all of it for the later ones.
+    pub retained: u64,
 }
 
 impl Allowance {
-    /// All the memory that a solve can use.
-    pub fn ample(threads: usize) -> Allowance {
-        Allowance { memory: u64::MAX, threads }
+    /// For a step in a process of its own.
+    pub fn alone(memory: u64, threads: usize) -> Allowance {
+        Allowance { memory, threads, retained: 0 }
     }
 }
 
@@ -191,7 +193,7 @@ impl Step {
 
     pub fn footprint_in(&self, scores: Cell, rules: &Rules, allowance: Allowance) -> Footprint {
         let cell = if self.measure == Measure::End { scores } else { Cell::Bit };
-        let fixed = self.fixed_bytes(rules, cell, allowance.threads);
+        let fixed = self.fixed_bytes(rules, cell, allowance.threads).max(allowance.retained);
         let fit = |arrangement| {
             let mut footprint = Footprint { arrangement, fixed, planes: 0, on_disk: 0, paged: 0 };
             for items in self.moments(rules, cell, arrangement) {
@@ -270,7 +272,9 @@ impl Step {
         };
         // A sweeper has a tile for each set, for the victims, and for a route's early passes.
         let thread = THREAD_BYTES + chunk_buffers.max(5 * tile);
-        let lists = Resources::BYTES_PER_ROW * rows + index + journal;
+        let is_cycle = self.kind(rules).1 == Method::Levels;
+        let links = if is_cycle { stages * Pre::link_index_bytes(rules, self.stage) } else { 0 };
+        let lists = Resources::BYTES_PER_ROW * rows + index + journal + links;
         // The allocator leaves gaps between lists that grow.
         let shared = PROGRAM_BYTES + lists + lists / 4 + 2 * tile;
         (shared + threads as u64 * thread).next_multiple_of(MIB)
@@ -307,6 +311,15 @@ impl Footprint {
 }
 
 impl Plan {
+    pub fn allowance(&self, rules: &Rules, memory: u64, threads: usize) -> Allowance {
+        Allowance { memory, threads, retained: self.least_memory(rules, threads) }
+    }
+
+    /// The most that it can use with this many threads.
+    pub fn most_memory(&self, rules: &Rules, threads: usize) -> u64 {
+        self.memory(rules, self.allowance(rules, u64::MAX, threads))
+    }
+
     /// The peak of anonymous memory. It exceeds the allowance only where that is too small to work.
     pub fn memory(&self, rules: &Rules, allowance: Allowance) -> u64 {
         let memory = |step: &Step| step.footprint(rules, allowance).memory(allowance);
@@ -315,6 +328,6 @@ impl Plan {
 
     /// The least budget that works with this many threads.
     pub fn least_memory(&self, rules: &Rules, threads: usize) -> u64 {
-        self.memory(rules, Allowance { memory: 0, threads })
+        self.memory(rules, Allowance::alone(0, threads))
     }
 }

@@ -21,8 +21,6 @@ pub(super) struct Stepper<'a> {
     allowance: Allowance,
     /// The memory that the plan announced. The pool keeps spares up to that, and no further.
     planned_memory: u64,
-    /// The largest fixed part of a step so far. The allocator may still hold all of it.
-    retained: u64,
     pub pool: Pool,
     held: Option<Held>,
     lower: LowerLayers,
@@ -48,7 +46,6 @@ impl<'a> Stepper<'a> {
             solver,
             allowance,
             planned_memory: plan.memory(solver.folder.rules(), allowance),
-            retained: 0,
             pool: Pool::new(solver.folder.path(), 0),
             held: None,
             lower: LowerLayers::default(),
@@ -109,9 +106,8 @@ impl<'a> Stepper<'a> {
             self.lower = LowerLayers::default();
         }
         self.planned_memory = self.planned_memory.max(footprint.memory(self.allowance));
-        self.retained = self.retained.max(footprint.fixed);
-        let allowed = self.allowance.memory - self.retained;
-        self.pool.set_budget(allowed.min(self.planned_memory - footprint.fixed), footprint.planes);
+        self.allowance.retained = footprint.fixed;
+        self.pool.set_budget(self.planned_memory - footprint.fixed, footprint.planes);
         self.held.iter_mut().flat_map(|it| &mut it.planes).try_for_each(|it| it.pages.trim())?;
         if step.has_bans(rules) {
             self.load_lower_layers(step)?;

@@ -34,8 +34,12 @@ impl KeptLinks {
         ((1.01 * links + 500.0) * each) as u64
     }
 
+    pub fn index_bytes(layer: &'static Layer) -> u64 {
+        (Tiling { layer, cell: Cell::Bit }.tiles() * size_of::<Option<Place>>()) as u64
+    }
+
     pub fn new(rows: &Rows, action: Action, mut bytes: Pages) -> KeptLinks {
-        let mut tiles = vec![None; rows.tile_count()];
+        let mut tiles = vec![None; rows.tiling().tiles()];
         let room = bytes.len();
         let unused = Mutex::new(&mut bytes[..]);
         let claim = |size: usize| {

@@ -3,12 +3,13 @@
 //! On planes of scores, `Pre` is the best score that a ply reaches.
 
 use super::flights::{Drops, Flights, Flyer};
+use super::kept_links::KeptLinks;
 use super::linker::Action;
 use super::links::{Links, Reader};
 use super::victims::Exceptions;
 use super::{ByGait, Rows, Tile, parallel};
 use crate::game::Rules;
-use crate::index::Stage;
+use crate::index::{Layer, Stage};
 use crate::kernel::{Buffer, Plane, PoolError, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,11 +68,19 @@ impl Pre {
 
     /// The sizes that [`Pre::keep_links`] takes from the budget, for a stage's moves.
     pub fn link_bytes(rules: &Rules, stage: Stage) -> Vec<u64> {
+        Pre::kept(rules, stage).map(|(layer, action)| Links::bytes(rules, layer, action)).collect()
+    }
+
+    /// What finding a tile's links among those takes, beside the pool.
+    pub fn link_index_bytes(rules: &Rules, stage: Stage) -> u64 {
+        Pre::kept(rules, stage).map(|(layer, _)| KeptLinks::index_bytes(layer)).sum()
+    }
+
+    fn kept(rules: &Rules, stage: Stage) -> impl Iterator<Item = (&'static Layer, Action)> {
         let layer = stage.layer(rules);
         let flights =
             stage.flyers(rules).map(|_| [(layer, Action::Lift), (layer.below(), Action::Drop)]);
-        let all = [(layer, Action::Slide)].into_iter().chain(flights.into_iter().flatten());
-        all.map(|(layer, action)| Links::bytes(rules, layer, action)).collect()
+        [(layer, Action::Slide)].into_iter().chain(flights.into_iter().flatten())
     }
 
     /// Speeds up repeated sweeps, as far as the budget allows with `reserve` bytes to spare.

@@ -60,6 +60,10 @@ impl Tiling {
         self.layer.row_shift().max(21) + self.cell.shift()
     }
 
+    pub fn tiles(self) -> usize {
+        self.layer.rows().div_ceil(1 << (self.tile_shift() - self.row_shift()))
+    }
+
     pub fn chunks(self) -> usize {
         self.layer.rows().div_ceil(1 << (self.chunk_shift() - self.row_shift()))
     }
@@ -177,10 +181,6 @@ impl Rows {
         chunk << (self.chunk_shift() - self.row_shift())
     }
 
-    pub fn tile_count(&self) -> usize {
-        self.occupied.len().div_ceil(1 << (self.tiling().tile_shift() - self.row_shift()))
-    }
-
     #[inline(always)]
     pub fn tile(&self, number: usize) -> Tile {
         let shift = self.tiling().tile_shift() - self.row_shift();
@@ -192,7 +192,8 @@ impl Rows {
 
     pub fn tiles_of(&self, chunk: usize) -> impl Iterator<Item = Tile> {
         let each = 1 << (self.chunk_shift() - self.tiling().tile_shift());
-        (chunk * each..self.tile_count().min((chunk + 1) * each)).map(|number| self.tile(number))
+        (chunk * each..self.tiling().tiles().min((chunk + 1) * each))
+            .map(|number| self.tile(number))
     }
 
     /// Each chunk's number, and its words in each of `planes`.

@@ -55,7 +55,7 @@ fn rows_of(kernel: Kernel, rules: Rules, stage: Stage, cell: Cell) -> Rows {
 /// A random tile, and some of its positions with their cells. Half have as many mills as can be
 /// found quickly, since random colourings seldom put every cow in one.
 fn sample(rows: &Rows, rng: &mut Rng) -> (Tile, Vec<(usize, Position)>) {
-    let tile = rows.tile(rng.usize(..rows.tile_count()));
+    let tile = rows.tile(rng.usize(..rows.tiling().tiles()));
     let mut draw = |index: usize| {
         let row = rng.usize(tile.rows.clone());
         let occupied = rows.occupied[row];
@@ -208,10 +208,10 @@ fn links_are_kept_for_as_many_tiles_as_find_room() {
             assert_eq!(list.links.len(), linker.of(tile, false).links.len());
             true
         };
-        (0..rows.tile_count()).map(|tile| rows.tile(tile)).filter(is_kept).count()
+        (0..rows.tiling().tiles()).map(|tile| rows.tile(tile)).filter(is_kept).count()
     };
-    assert_eq!(tiles_kept_in(room), rows.tile_count());
-    assert!((1..rows.tile_count()).contains(&tiles_kept_in(room / 2)));
+    assert_eq!(tiles_kept_in(room), rows.tiling().tiles());
+    assert!((1..rows.tiling().tiles()).contains(&tiles_kept_in(room / 2)));
 }
 
 #[test]

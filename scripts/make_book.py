@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Write the opening book from solved tables.
 
-The book is a copy of the tables of the first plies, whose bytes depend only on the rules, so
-the same book comes from any folder in which these have been run:
+The book is a copy of the tables of the first plies, and of the main lines. Their bytes depend only
+on the rules, so the same book comes from any folder in which these have been run:
 
     morabaraba solve --all --keep opening --rules sotho       (and so on for each game)
+    morabaraba length --rules sotho                           (and for twelve-men)
 """
 
 import argparse
@@ -12,15 +13,16 @@ import struct
 import sys
 from pathlib import Path
 
-MOST_BYTES = 3_000_000
+MOST_BYTES = 3_500_000
 # Each game's folder, cows and plies. One more ply of any game would not fit.
-# None may be deeper than BOOK_PLIES in src/store/book.rs.
 GAMES = {
     "sotho": ("sotho_cows-12_shoot-last-three", 12, 7),
+    "sotho --centre-mills through": ("sotho_cows-12_shoot-last-three_centre-through", 12, 7),
     "twelve-men": ("diagonal_cows-12_shoot-any", 12, 8),
     "tournament": ("diagonal_cows-12_shoot-any_clock-20_return-ban", 12, 8),
     "nine-men": ("plain_cows-9_shoot-any", 9, 7),
 }
+WITH_MAIN_LINE = ["sotho", "twelve-men"]
 
 
 def table_names(cows: int, plies: int) -> list[str]:
@@ -48,10 +50,13 @@ def main() -> None:
 
     book = b"MORABOOK" + struct.pack("<I", 1)
     for preset, (folder, cows, plies) in GAMES.items():
-        for name in table_names(cows, plies):
+        commands = dict.fromkeys(table_names(cows, plies), "solve --all")
+        if preset in WITH_MAIN_LINE:
+            commands[f"hands-{cows:02}-{cows:02}_cows-00.length"] = "length"
+        for name, command in commands.items():
             path = arguments.db / folder / name
             if not path.is_file():
-                sys.exit(f"{path} is missing: run `morabaraba solve --all --rules {preset}`")
+                sys.exit(f"{path} is missing: run `morabaraba {command} --rules {preset}`")
             book += field(f"{folder}/{name}".encode()) + field(path.read_bytes())
     if len(book) > MOST_BYTES:
         sys.exit(f"the book would take {len(book)} bytes, more than {MOST_BYTES}: lower the plies")

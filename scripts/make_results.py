@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Write the counts of the whole games to data/, and draw docs/plies.svg from them.
 
-Run `morabaraba solve --all --rules PRESET` for each first. It prints two things for RESULTS.md:
-the Sotho game's shares by ply, and a bound on its length.
+Run `morabaraba solve --all --rules PRESET` for each first. It prints the Sotho game's shares by
+ply, for RESULTS.md.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import csv
 import io
 import subprocess
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,25 +29,6 @@ def shares_by_ply(counts: str, placements: int) -> list[Shares]:
         columns = ["wins", "draws", "losses"][:: -1 if placed % 2 else 1]
         totals[placed] = [sum_ + int(row[name]) for sum_, name in zip(totals[placed], columns)]
     return [[count / sum(totals[ply]) for count in totals[ply]] for ply in range(placements + 1)]
-
-
-def longest_win(counts: str) -> int:
-    """The most plies that any win with empty hands can take, from the longest of each material."""
-    rows = [row for row in csv.DictReader(io.StringIO(counts)) if row["mover_hand"] == "0"]
-    by_material = {(int(row["mover"]), int(row["opponent"])): row for row in rows}
-
-    @cache
-    def longest(mover: int, opponent: int, outcome: str) -> int:
-        row = by_material.get((mover, opponent))
-        if row is None or not row[f"longest_{outcome}_to_shot"]:
-            return 0
-        if row[f"longest_{outcome}_to_end"]:
-            return int(row[f"longest_{outcome}_to_end"])
-        other = "loss" if outcome == "win" else "win"
-        after_shots = longest(opponent - 1, mover, other), longest(mover - 1, opponent, outcome)
-        return int(row[f"longest_{outcome}_to_shot"]) + max(after_shots)
-
-    return max(longest(*material, "win") for material in by_material)
 
 
 def text(x: float, y: float, words: object, anchor: str = "start") -> str:
@@ -91,7 +71,7 @@ def main() -> None:
     if not arguments.binary.is_file():
         parser.error(f"{arguments.binary} is missing: run `cargo build --release`, or use --binary")
 
-    games, bounds = {}, {}
+    games = {}
     for preset, placements in PLACEMENTS.items():
         command = [arguments.binary.resolve(), "stats", "--format", "csv", "--rules", preset]
         counts = subprocess.check_output([*command, "--db", arguments.db], text=True)
@@ -99,13 +79,11 @@ def main() -> None:
             parser.exit(1, f"the empty board is missing: run `solve --all --rules {preset}`\n")
         (ROOT / "data" / f"counts-{preset}.csv").write_text(counts)
         games[preset] = shares_by_ply(counts, placements)
-        bounds[preset] = placements + longest_win(counts)
     (ROOT / "docs" / "plies.svg").write_text(picture(games))
 
     print("| placements made | White wins | drawn | Black wins |\n|---|---|---|---|")
     for ply, shares in enumerate(games["sotho"]):
         print(f"| {ply} | " + " | ".join(f"{share:.1%}" for share in shares) + " |")
-    print(f"\nThe Sotho game takes at most {bounds['sotho']} plies.")
 
 
 if __name__ == "__main__":

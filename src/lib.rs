@@ -16,7 +16,8 @@
 //! |---|---|
 //! | none | rules, notation, game records, probing, and the [`play`] module, which chooses plies and analyses games |
 //! | `solve` | the `solve` module, which computes tables |
-//! | `cli`, the default | that, and the `morabaraba` command with its server |
+//! | `strategy` | the winning strategy for Sotho, which [`Tablebase::report`] and [`play`] then follow where they lack tables |
+//! | `cli`, the default | those, and the `morabaraba` command with its server |
 
 #[cfg(target_endian = "big")]
 compile_error!("planes are read and written as little-endian words");
@@ -39,6 +40,7 @@ mod retro;
 #[cfg(feature = "solve")]
 pub mod solve;
 mod store;
+mod strategy;
 #[cfg(feature = "cli")]
 mod survey;
 #[cfg(feature = "solve")]

@@ -10,8 +10,8 @@ use std::path::Path;
 
 /// Each folder may use only those before it.
 const FOLDERS: &[&str] = &[
-    "game", "notation", "index", "store", "probe", "verify", "kernel", "sweep", "retro", "plan",
-    "solve", "play", "survey", "present", "web", "cli",
+    "game", "notation", "index", "store", "strategy", "probe", "verify", "kernel", "sweep",
+    "retro", "plan", "solve", "play", "survey", "present", "web", "cli",
 ];
 
 /// The segments of a path, such as `["store", "table"]`. The crate's root has none.

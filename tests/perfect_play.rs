@@ -148,22 +148,3 @@ fn following_best_wins_from_the_empty_board() {
         }
     }
 }
-
-/// Whether the player to move can force the end of the game, as its winner, within `plies`.
-fn wins_within(position: &Position, plies: u8) -> bool {
-    let victim = !position.turn();
-    let shots_needed = position.cows(victim).len() + position.hand(victim) - 2;
-    shots_needed <= plies.div_ceil(2)
-        && position.successors().any(|(_, next)| {
-            next.ending().is_some()
-                || plies > 2 && next.successors().all(|(_, reply)| wins_within(&reply, plies - 2))
-        })
-}
-
-/// The lower bound of RESULTS.md. Nobody is blocked with a cow in hand, so only shots can win sooner.
-#[test]
-fn the_sotho_game_takes_more_than_23_plies() {
-    assert!(!wins_within(&Position::start(Rules::default()), 23));
-    let short = Position::start(data::rules("sotho --cows 3"));
-    assert!(wins_within(&short, 5) && !wins_within(&short, 3));
-}

@@ -4,10 +4,9 @@ use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use super::exit::InvalidInput;
 use super::game_args::{GameArgs, one_of};
+use super::resource_args::ResourceArgs;
 use crate::index::Stage;
-use crate::kernel::{Kernel, KernelName};
-use crate::plan::{Bytes, Depth, Graph, Job, Keep, Node, Range};
-use crate::solve::{MOST_THREADS, cores};
+use crate::plan::{Depth, Graph, Job, Keep, Node, Range};
 use crate::store::{FIRST_SOLVE_COWS, Folder};
 
 #[derive(Args, Debug)]
@@ -34,32 +33,11 @@ pub(super) struct JobArgs {
     #[arg(long, value_name = "ID")]
     step: Option<String>,
 
-    /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "T", help_heading = RESOURCES, value_parser = value_parser!(u16).range(1..=MOST_THREADS.into()))]
-    threads: Option<u16>,
-    /// The most memory to take, such as 4GiB. What does not fit goes to scratch files [default: 7/8 of what is available]
-    #[arg(long, value_name = "SIZE", help_heading = RESOURCES)]
-    memory: Option<Bytes>,
-    /// The instruction set. No stored value depends on it
-    #[arg(long, value_name = "KERNEL", default_value = "auto", help_heading = RESOURCES, ignore_case = true)]
-    #[arg(value_parser = one_of(KERNELS, |name| name.map_or("auto", KernelName::as_str)))]
-    kernel: KernelChoice,
-
+    #[command(flatten)]
+    pub resources: ResourceArgs,
     #[command(flatten)]
     pub game: GameArgs,
 }
-
-const RESOURCES: &str = "Resources";
-const KERNELS: &[KernelChoice] = &[
-    None,
-    Some(KernelName::Portable),
-    Some(KernelName::Avx2),
-    Some(KernelName::Avx512),
-    Some(KernelName::Neon),
-];
-
-/// Named, because clap reads a plain `Option` as a flag that may be left out.
-type KernelChoice = Option<KernelName>;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Phase {
@@ -101,24 +79,5 @@ impl JobArgs {
 
     pub fn folder(&self) -> anyhow::Result<Folder> {
         Ok(Folder::new(&self.game.folder()?, self.game.rules()?))
-    }
-
-    pub fn kernel(&self) -> Result<Kernel, InvalidInput> {
-        let Some(name) = self.kernel else { return Ok(Kernel::fastest()) };
-        Kernel::new(name).ok_or_else(|| {
-            let usable: Vec<_> = Kernel::available().map(|kernel| kernel.name().as_str()).collect();
-            InvalidInput(format!(
-                "this CPU cannot run the {name} kernel: use --kernel auto, {}",
-                usable.join(", ")
-            ))
-        })
-    }
-
-    pub fn threads(&self) -> usize {
-        self.threads.map_or_else(cores, usize::from)
-    }
-
-    pub fn memory(&self) -> Option<u64> {
-        self.memory.map(|bytes| bytes.0)
     }
 }

@@ -12,6 +12,7 @@ mod game_args;
 mod heading;
 mod info;
 mod job_args;
+mod length;
 mod option_args;
 mod perft;
 mod plan;
@@ -19,13 +20,17 @@ mod play;
 mod position_args;
 mod query;
 mod remove;
+mod resource_args;
 mod scope_args;
 mod serve;
 mod solve;
 mod solve_progress;
 mod stats;
+mod step_meter;
+mod strategy;
 mod units;
 mod verify;
+mod whole_game;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -64,6 +69,11 @@ enum Command {
     Solve(solve::Solve),
     /// Show the steps, time, memory and disk of a solve, and compute nothing
     Plan(plan::ShowPlan),
+    /// Find how many plies the win from the empty board takes, and its main line
+    Length(length::Length),
+    /// Make a winning strategy that needs no tables, or list one for the checker
+    #[command(subcommand)]
+    Strategy(strategy::StrategyCommand),
     /// List the rule sets that a folder holds, how much of each is solved, and their sizes
     Info(info::Info),
     /// Delete one rule set's tables
@@ -88,6 +98,8 @@ impl Command {
             Command::Verify(command) => command.run(out),
             Command::Solve(command) => command.run(out),
             Command::Plan(command) => command.run(out),
+            Command::Length(command) => command.run(out),
+            Command::Strategy(command) => command.run(out),
             Command::Info(command) => command.run(out),
             Command::Remove(command) => command.run(out),
             Command::Perft(command) => command.run(out),

@@ -117,11 +117,11 @@ impl ShowPlan {
         let args = &self.args;
         let folder = args.folder()?;
         let job = args.job();
-        let kernel = args.kernel()?.name();
+        let kernel = args.resources.kernel()?.name();
         let rules = folder.rules();
         let mut plan = Plan::new(&folder, job)?;
         let graph = Graph::new(&folder, job);
-        let budget = Budget::measure(&folder, args.memory(), args.threads())?;
+        let budget = Budget::measure(&folder, args.resources.memory(), args.resources.threads())?;
         let (nodes, admitted) = match args.step(&graph)? {
             Some(node) => {
                 plan = plan.only(rules, &node.step);
@@ -134,7 +134,7 @@ impl ShowPlan {
             admitted => admitted.map(|()| None)?,
         };
         // A plan may be for a larger machine, such as the node of a cluster.
-        let asked = args.memory().map_or(budget, |memory| budget.with_memory(memory));
+        let asked = args.resources.memory().map_or(budget, |memory| budget.with_memory(memory));
         let allowance = asked.allowance(rules, &plan);
         let pace = Pace { kernel, cores: cores(), allowance };
         let alone = Allowance::alone(allowance.memory, allowance.threads);
@@ -172,7 +172,7 @@ impl ShowPlan {
             seconds: pace.total_seconds(rules, &plan),
             memory_bytes: plan.memory(rules, allowance),
             least_memory_bytes: plan.least_memory(rules, 1),
-            budgets: BudgetSummary::all(rules, &plan, budget, kernel, args.threads()),
+            budgets: BudgetSummary::all(rules, &plan, budget, kernel, args.resources.threads()),
             disk_bytes: disk.kept,
             peak_disk_bytes: disk.peak,
             available_memory_bytes: budget.memory.0,

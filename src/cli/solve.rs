@@ -15,7 +15,6 @@ use crate::game::{Outcome, Position, Rules};
 use crate::index::Stage;
 use crate::plan::{Graph, Range};
 use crate::probe::Tablebase;
-use crate::solve::Solver;
 use crate::store::{FIRST_SOLVE_COWS, Folder, hint};
 use crate::survey::tallies;
 
@@ -30,16 +29,14 @@ impl Solve {
         let args = &self.args;
         let folder = args.folder()?;
         let job = args.job();
-        let kernel = args.kernel()?;
+        let mut solver = args.resources.solver(&folder)?;
         job.check(folder.rules())?;
         let graph = Graph::new(&folder, job);
         let step = args.step(&graph)?;
         let _ = writeln!(std::io::stderr(), "{}", rules_line(folder.rules()));
 
         let started = Instant::now();
-        let progress = SolveProgress::new(&folder, kernel.name());
-        let mut solver = Solver::new(folder.database(), *folder.rules()).threads(args.threads());
-        (solver.kernel, solver.memory) = (kernel, args.memory());
+        let progress = SolveProgress::new(&folder, solver.kernel.name());
         solver.watch = Box::new(move |event| progress.show(event));
         match step {
             Some(node) => solver.run_alone(job, &graph, node)?,

@@ -1,7 +1,7 @@
 //! Points and sets of points.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 /// The outer, middle and inner ring, each clockwise from its top left corner, then the centre.
 #[rustfmt::skip]
@@ -131,6 +131,12 @@ impl BitOr for PointSet {
 
     fn bitor(self, other: PointSet) -> PointSet {
         PointSet(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for PointSet {
+    fn bitor_assign(&mut self, other: PointSet) {
+        self.0 |= other.0;
     }
 }
 

@@ -84,6 +84,11 @@ impl Position {
         self.setup.hands[player.index()]
     }
 
+    /// `player`'s cows, board and hand together.
+    pub(crate) fn herd(&self, player: Player) -> u8 {
+        self.setup.herd(player)
+    }
+
     /// The points with a cow of either colour.
     pub fn occupied(&self) -> PointSet {
         self.setup.occupied()
@@ -148,6 +153,10 @@ impl Position {
     pub fn successors(&self) -> impl Iterator<Item = (Ply, Position)> + use<> {
         let position = *self;
         self.plies().into_iter().map(move |ply| (ply, position.after(ply)))
+    }
+
+    pub(crate) fn next_positions(&self) -> Vec<Position> {
+        self.successors().map(|(_, next)| next).collect()
     }
 
     /// The number of ply sequences of length `depth`.

@@ -95,6 +95,18 @@ impl Budget {
         Err(SolveError::DoesNotFit(format!("the step {} {shortfall}: run it with more", step.id())))
     }
 
+    /// The allowance of `length`, whose passes take no more than those of the `solve` before it.
+    /// Nothing is known in advance of its disk, which grows with the length.
+    #[cfg(feature = "cli")]
+    pub fn admit_length(&self, folder: &Folder, solve: Job) -> Result<Allowance, SolveError> {
+        let plan = Plan { steps: Plan::from_nothing(folder, solve), damaged: Vec::new() };
+        let any_disk = Budget { disk: Bytes(u64::MAX), ..*self };
+        match any_disk.shortfall(folder, &plan) {
+            Some(shortfall) => Err(SolveError::DoesNotFit(format!("`length` {shortfall}"))),
+            None => Ok(self.allowance(folder.rules(), &plan)),
+        }
+    }
+
     fn shortfall(&self, folder: &Folder, plan: &Plan) -> Option<String> {
         let rules = folder.rules();
         let allowance = self.allowance(rules, plan);

@@ -103,6 +103,10 @@ impl fmt::Display for Job {
 }
 
 impl Job {
+    /// The least that solves a game from the empty board.
+    #[cfg(feature = "cli")]
+    pub const LEAST_WHOLE: Job = Job { range: Range::All(Keep::Opening), depth: Depth::None };
+
     /// Refuses rules that this job cannot be done for.
     pub fn check(self, rules: &Rules) -> Result<(), SolveError> {
         let is_whole = matches!(self.range, Range::All(_));
@@ -142,7 +146,7 @@ impl Job {
                 (is_wanted && stage.hands().can_repeat(rules)) || stage.has_clock(rules)
             }
             Content::Counts | Content::EndCounts => !stage.is_moving(),
-            Content::Scratch | Content::EndScratch => false,
+            Content::Scratch | Content::EndScratch | Content::Within(_) => false,
         }
     }
 }

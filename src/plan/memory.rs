@@ -4,6 +4,8 @@
 //! where the budget ends. The sizes are those that the steps themselves ask for, and a test holds
 //! these lists against what each kind of step really takes.
 
+#[cfg(feature = "cli")]
+use super::Front;
 use super::{Method, Plan, Step};
 use crate::game::{FEWEST_COWS, Rules};
 use crate::index::{Cell, Layer, Stage};
@@ -95,6 +97,10 @@ struct Holdings<'a> {
 }
 
 impl Holdings<'_> {
+    fn new(rules: &Rules, arrangement: Arrangement) -> Holdings<'_> {
+        Holdings { rules, arrangement, moments: Vec::new(), idle: Vec::new() }
+    }
+
     fn planes(&self, count: usize, cows: u8, cell: Cell, role: Role) -> Vec<Item> {
         let tiling = Tiling { layer: Layer::of(self.rules.board(), cows), cell };
         vec![Item { bytes: Pool::charge(tiling.plane_bytes()), role }; count]
@@ -194,16 +200,7 @@ impl Step {
     pub fn footprint_in(&self, scores: Cell, rules: &Rules, allowance: Allowance) -> Footprint {
         let cell = if self.measure == Measure::End { scores } else { Cell::Bit };
         let fixed = self.fixed_bytes(rules, cell, allowance.threads).max(allowance.retained);
-        let fit = |arrangement| {
-            let mut footprint = Footprint { arrangement, fixed, planes: 0, on_disk: 0, paged: 0 };
-            for items in self.moments(rules, cell, arrangement) {
-                footprint.fit(&items, allowance.memory.saturating_sub(fixed));
-            }
-            footprint
-        };
-        Some(fit(Arrangement::Together))
-            .filter(|it| it.on_disk == 0)
-            .unwrap_or_else(|| fit(Arrangement::Apart))
+        Footprint::arranged(fixed, allowance, |arrangement| self.moments(rules, cell, arrangement))
     }
 
     /// What the outcomes of the layers below take, which the return ban reads.
@@ -222,7 +219,7 @@ impl Step {
     }
 
     fn moments(&self, rules: &Rules, cell: Cell, arrangement: Arrangement) -> Vec<Vec<Item>> {
-        let mut holdings = Holdings { rules, arrangement, moments: Vec::new(), idle: Vec::new() };
+        let mut holdings = Holdings::new(rules, arrangement);
         let (measure, method) = self.kind(rules);
         let stages = self.stages(rules);
         for &stage in &stages {
@@ -281,7 +278,37 @@ impl Step {
     }
 }
 
+#[cfg(feature = "cli")]
+impl Front {
+    /// Its fixed part is no more than that of the steps which solved the game.
+    pub fn footprint(self, rules: &Rules, allowance: Allowance) -> Footprint {
+        Footprint::arranged(allowance.retained, allowance, |arrangement| {
+            let mut holdings = Holdings::new(rules, arrangement);
+            holdings.pass(self.stage, &Exit::every_ply(rules, self.stage), 1, Cell::Bit);
+            holdings.moments
+        })
+    }
+}
+
 impl Footprint {
+    /// The planes stay together if all that they hold at their `moments` fits in memory.
+    fn arranged(
+        fixed: u64,
+        allowance: Allowance,
+        moments: impl Fn(Arrangement) -> Vec<Vec<Item>>,
+    ) -> Footprint {
+        let fit = |arrangement| {
+            let mut footprint = Footprint { arrangement, fixed, planes: 0, on_disk: 0, paged: 0 };
+            for items in moments(arrangement) {
+                footprint.fit(&items, allowance.memory.saturating_sub(fixed));
+            }
+            footprint
+        };
+        Some(fit(Arrangement::Together))
+            .filter(|it| it.on_disk == 0)
+            .unwrap_or_else(|| fit(Arrangement::Apart))
+    }
+
     /// Gives memory to each item in turn, for as long as the `budget` lasts.
     fn fit(&mut self, items: &[Item], budget: u64) {
         let (mut in_memory, mut on_disk) = (0, 0);

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `job`, `step` | what the user wants solved, and the unit of a solve |
 //! | `remaining`, `graph` | the steps that a folder still lacks, and which steps wait for which |
+//! | `trial` | the passes that `length` takes for one length of the game |
 //! | `memory` | the memory estimate: what a step allocates, and how it fits a budget |
 //! | `estimate` | the estimates of time and disk |
 //! | `budget`, `machine`, `bytes` | what a solve may use, and refusing a job that needs more |
@@ -18,6 +19,8 @@ mod machine;
 mod memory;
 mod remaining;
 mod step;
+#[cfg(feature = "cli")]
+mod trial;
 
 pub(crate) use budget::Budget;
 pub(crate) use bytes::Bytes;
@@ -30,3 +33,5 @@ pub use job::{Depth, Keep, Range};
 pub(crate) use memory::Allowance;
 pub(crate) use remaining::Plan;
 pub(crate) use step::{Method, Step};
+#[cfg(feature = "cli")]
+pub(crate) use trial::{Front, Trial};

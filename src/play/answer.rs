@@ -62,11 +62,11 @@ impl Answer {
         Ok(Answer { position: *position, report, missing, line: None })
     }
 
-    /// The missing tables that make the query fail. At the last stored ply of the opening, unknown
-    /// plies are expected and do not count.
+    /// The missing tables that make the query fail. At the last stored ply of the opening, and in
+    /// the strategy, unknown plies are expected and do not count.
     pub fn failure(&self) -> Option<&Missing> {
         let is_edge = self.report.value.is_some() && !Stage::of(&self.position).is_moving();
         let of_line = self.line.as_ref().and_then(Line::missing);
-        self.missing.as_ref().filter(|_| !is_edge).or(of_line)
+        self.missing.as_ref().filter(|_| !is_edge && !self.report.follows_strategy).or(of_line)
     }
 }

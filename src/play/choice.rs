@@ -1,4 +1,4 @@
-//! Choosing a ply: from the tables where they answer, and by search where they do not.
+//! Choosing a ply: from the tables or the strategy where they answer, and else by search.
 
 mod level;
 mod search;
@@ -42,6 +42,9 @@ pub fn choose(
     let ply = match proven {
         _ if rng.f64() < level.chance_of_ignoring_tables() => searcher.choose(position, rng),
         None => searcher.choose_among(position, plies_but_losses(&report), rng),
+        Some((Outcome::Win, _)) if report.follows_strategy => {
+            report.plies.iter().find(|ranked| ranked.recommended).map(|ranked| ranked.ply)
+        }
         Some((Outcome::Win, wins)) => {
             searcher.choose_among(position, least_visited(game, &wins), rng)
         }

@@ -25,6 +25,8 @@ pub(crate) struct RankedShot {
     /// For the player who shoots. The depths count the ply that the shot completes.
     pub value: Option<Value>,
     pub best: bool,
+    /// Whether the built-in strategy goes on from it.
+    pub follows_strategy: bool,
     after: Position,
 }
 
@@ -32,8 +34,12 @@ impl ShotAnswer {
     pub fn new(tables: &Tablebase, pending: PendingShot) -> Result<ShotAnswer, TableError> {
         let mut shots = Vec::new();
         for &(victim, after) in &pending.shots {
-            let value = tables.value(&after)?.map(value_of_shot);
-            shots.push(RankedShot { victim, value, best: false, after });
+            let reply = tables.value(&after)?;
+            let strategy = tables.strategy_for(&after, reply);
+            let follows_strategy = strategy.is_some_and(|it| it.winner != after.turn());
+            let value =
+                reply.or(follows_strategy.then_some(Outcome::Loss.into())).map(value_of_shot);
+            shots.push(RankedShot { victim, value, best: false, follows_strategy, after });
         }
         // A shot that ends the game has a depth to the end even where the tables have none.
         let lacks_end = |it: Value| it.outcome != Outcome::Draw && it.plies_to_end.is_none();
@@ -51,7 +57,10 @@ impl ShotAnswer {
         for shot in &mut shots {
             shot.best = value.is_some() && Report::rank(shot.value) == Report::rank(value);
         }
-        let source = value.map(|_| tables.source(&shots[0].after)).transpose()?;
+        let source = match value.and(shots.first()) {
+            Some(shot) if tables.outcome(&shot.after)?.is_none() => Some(Source::Strategy),
+            shot => shot.map(|shot| tables.source(&shot.after)).transpose()?,
+        };
         Ok(ShotAnswer { pending, value, source, shots, missing, line: None })
     }
 
@@ -65,12 +74,16 @@ impl ShotAnswer {
     }
 
     pub fn recommended(&self) -> Option<&RankedShot> {
-        self.shots.first().filter(|shot| shot.best)
+        self.shots.iter().filter(|shot| shot.best).min_by_key(|shot| !shot.follows_strategy)
     }
 
     /// The missing tables that make the query fail.
     pub fn failure(&self) -> Option<&Missing> {
-        self.missing.as_ref().or(self.line.as_ref().and_then(Line::missing))
+        let follows_strategy = self.recommended().is_some_and(|shot| shot.follows_strategy);
+        self.missing
+            .as_ref()
+            .filter(|_| !follows_strategy)
+            .or(self.line.as_ref().and_then(Line::missing))
     }
 }
 

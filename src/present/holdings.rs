@@ -34,25 +34,31 @@ const OUTCOMES: &str = "outcomes";
 const TO_SHOT: &str = "plies_to_shot";
 const TO_END: &str = "plies_to_end";
 const COUNTS: &str = "counts";
+const LENGTH: &str = "length";
 const UNFINISHED: &str = "unfinished";
 
 /// Each kind of file, and the depth that asks for it.
-const KINDS: [(&str, Option<Depth>); 5] = [
+const KINDS: [(&str, Option<Depth>); 6] = [
     (OUTCOMES, Some(Depth::None)),
     (TO_SHOT, Some(Depth::Shot)),
     (TO_END, Some(Depth::End)),
     (COUNTS, None),
+    (LENGTH, None),
     (UNFINISHED, None),
 ];
 
 fn kind_of(file: &OwnFile) -> &'static str {
-    let Role::Table(table) = file.role else { return UNFINISHED };
+    let table = match file.role {
+        Role::Table(table) => table,
+        Role::MainLine => return LENGTH,
+        Role::Partial(_) | Role::Lock => return UNFINISHED,
+    };
     match table.content {
         Content::Outcomes => OUTCOMES,
         Content::PliesToShot => TO_SHOT,
         Content::PliesToEnd => TO_END,
         Content::Counts | Content::EndCounts => COUNTS,
-        Content::Scratch | Content::EndScratch => UNFINISHED,
+        Content::Scratch | Content::EndScratch | Content::Within(_) => UNFINISHED,
     }
 }
 

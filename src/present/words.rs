@@ -1,9 +1,11 @@
 //! Wording that the terminal and the page share.
 
-use crate::game::{Outcome, Player, Plies, Value};
+use crate::game::{Outcome, Player, Plies, Rules, Value};
 use crate::index::Stage;
 use crate::play::{Answer, Finish, JudgedPly, ShotAnswer};
+use crate::probe::{Report, Source};
 use crate::store::hint;
+use crate::strategy::Strategy;
 use crate::survey::{Key, Until};
 
 impl Answer {
@@ -34,6 +36,13 @@ impl Answer {
         format!("{mover} to move {result}{to_shot}{}.", depth(value.plies_to_end, "the end"))
     }
 
+    /// Where the answer comes from, or why there is none, unless that is simply the tables.
+    pub fn provenance(&self) -> Option<&'static str> {
+        let Report { value, source, follows_strategy, .. } = self.report;
+        let is_winner = value.is_some_and(|value| value.outcome == Outcome::Win);
+        provenance(self.position.rules(), source, follows_strategy && is_winner)
+    }
+
     /// A warning for where play can repeat and no depth shows the way forward.
     pub fn note(&self) -> Option<String> {
         let lacks_depth = |value: Value| {
@@ -41,12 +50,17 @@ impl Answer {
         };
         let stage = Stage::of(&self.position);
         let can_repeat = stage.hands().can_repeat(self.position.rules());
-        (can_repeat && self.report.value.is_some_and(lacks_depth))
-            .then(|| hint::depth_missing(stage))
+        let lacks_way = self.report.value.is_some_and(lacks_depth) && !self.report.follows_strategy;
+        (can_repeat && lacks_way).then(|| hint::depth_missing(stage))
     }
 }
 
 impl ShotAnswer {
+    pub fn provenance(&self) -> Option<&'static str> {
+        let follows_strategy = self.recommended().is_some_and(|shot| shot.follows_strategy);
+        provenance(&self.pending.rules, self.source, follows_strategy)
+    }
+
     /// The value of the best shot in one sentence.
     pub fn verdict(&self) -> String {
         let shooter = self.pending.setup.turn;
@@ -57,6 +71,24 @@ impl ShotAnswer {
             None => format!("{shooter} has a mill, and is to shoot: the outcome is unknown."),
         }
     }
+}
+
+fn provenance(
+    rules: &Rules,
+    source: Option<Source>,
+    recommends_strategy: bool,
+) -> Option<&'static str> {
+    Some(match source {
+        Some(Source::Book) if recommends_strategy => {
+            "This comes from the opening book, and the recommended ply from the built-in winning strategy."
+        }
+        Some(Source::Book) => "This comes from the opening book.",
+        Some(Source::Strategy) => "This comes from the built-in winning strategy.",
+        None if Strategy::is_shipped(rules) => {
+            "Outside the built-in winning strategy, the outcome is no longer known."
+        }
+        _ => return None,
+    })
 }
 
 const fn verb(outcome: Outcome) -> &'static str {

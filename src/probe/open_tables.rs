@@ -15,6 +15,7 @@ const RETRY_MILLIS: u64 = 2;
 
 const HANDS: usize = MOST_COWS as usize + 1;
 const LAYERS: usize = Point::COUNT + 1;
+const PROBED: [Content; 3] = [Content::Outcomes, Content::PliesToShot, Content::PliesToEnd];
 
 #[derive(Default)]
 struct Entry {
@@ -55,9 +56,12 @@ impl OpenTables {
     #[inline]
     pub fn table(&self, id: TableId) -> Result<Option<&Table>, TableError> {
         let hands = usize::from(id.stage.mover_hand) * HANDS + usize::from(id.stage.opponent_hand);
+        let Some(kind) = PROBED.iter().position(|&content| content == id.content) else {
+            return Ok(None);
+        };
         let entries = self.entries[hands]
-            .get_or_init(|| (0..LAYERS * Content::KINDS).map(|_| Entry::default()).collect());
-        let entry = &entries[id.content as usize * LAYERS + usize::from(id.stage.cows)];
+            .get_or_init(|| (0..LAYERS * PROBED.len()).map(|_| Entry::default()).collect());
+        let entry = &entries[kind * LAYERS + usize::from(id.stage.cows)];
         match entry.table.get() {
             Some(table) => Ok(Some(table)),
             None => self.open(entry, id),

@@ -4,6 +4,7 @@ use super::tablebase::Tablebase;
 use crate::game::{Outcome, Plies, Ply, Position, Value};
 use crate::index::Stage;
 use crate::store::{Content, SEARCH_PLIES, Table, TableError};
+use crate::strategy::Strategy;
 
 /// What the tables say about a position and each of its plies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,9 @@ pub struct Report {
     pub plies: Vec<RankedPly>,
     /// The win or loss that the running shot clock turns into this draw.
     pub too_late: Option<Value>,
+    /// Whether the built-in strategy wins from here, for either player. The winner's recommended
+    /// ply is then the strategy's. Where the tables have a depth, the strategy is not asked.
+    pub follows_strategy: bool,
 }
 
 /// Where a position's value comes from.
@@ -29,15 +33,18 @@ pub enum Source {
     Book,
     /// The rules alone: the game is over.
     Rules,
+    /// The winning strategy that is built into the library. It knows one of the winner's plies.
+    Strategy,
 }
 
 impl Source {
-    /// `tables`, `book` or `rules`.
+    /// `tables`, `book`, `rules` or `strategy`.
     pub const fn name(self) -> &'static str {
         match self {
             Source::Tables => "tables",
             Source::Book => "book",
             Source::Rules => "rules",
+            Source::Strategy => "strategy",
         }
     }
 }
@@ -53,14 +60,17 @@ pub struct RankedPly {
     /// Whether it equals the position in outcome and in depth.
     pub best: bool,
     /// Whether it is the one ply to play, for those who want just one. One ply has this wherever
-    /// some ply is known to keep the outcome. With depths, following it finishes a win.
+    /// some ply is known to keep the outcome. With depths or the built-in strategy, following it
+    /// finishes a win.
     pub recommended: bool,
 }
 
 impl Tablebase {
     /// The position's value, and its plies from best to worst.
+    ///
+    /// It may know more than [`Tablebase::value`], since it also asks the built-in strategy.
     pub fn report(&self, position: &Position) -> Result<Report, TableError> {
-        let value = self.value(position)?;
+        let value = self.value_in_tables(position)?;
         // A ply has a depth only if positions of this stage do.
         let has = |content| Ok::<_, TableError>(self.table(position, content)?.is_some());
         let to_shot = has(Content::PliesToShot)?;
@@ -87,10 +97,30 @@ impl Tablebase {
             let best = value.zip(after).is_some_and(|(value, after)| keeps(value, after));
             plies.push(RankedPly { ply, value: after, best, recommended: false });
         }
-        plies.sort_by_cached_key(|ranked| (Report::rank(ranked.value), ranked.ply.to_string()));
-        recommend(position, value, &mut plies);
         let too_late = value.map_or(Ok(None), |value| self.too_late(position, value.outcome))?;
-        Ok(Report { value, source: value.and(Some(self.source(position)?)), plies, too_late })
+        let source = value.and(Some(self.source(position)?));
+        let mut report = Report { value, source, plies, too_late, follows_strategy: false };
+        if let Some(strategy) = self.strategy_for(position, value) {
+            report.follow(strategy, position);
+        }
+        let Report { value, plies, .. } = &mut report;
+        plies.sort_by_cached_key(|ranked| (Report::rank(ranked.value), ranked.ply.to_string()));
+        if !plies.iter().any(|ranked| ranked.recommended) {
+            recommend(position, *value, plies);
+        }
+        *value = value.map(|value| self.with_length(position, value));
+        Ok(report)
+    }
+
+    /// The built-in strategy, if it wins from `position` and that `value` shows no way to the end.
+    pub(crate) fn strategy_for(
+        &self,
+        position: &Position,
+        value: Option<Value>,
+    ) -> Option<&'static Strategy> {
+        let lacks_way = |it: Value| it.outcome != Outcome::Draw && it == it.outcome.into();
+        let is_wanted = value.is_none_or(lacks_way) && self.answers_for(position);
+        is_wanted.then(|| Strategy::shipped(self.rules()))?.filter(|it| it.wins(position))
     }
 
     pub(crate) fn source(&self, position: &Position) -> Result<Source, TableError> {
@@ -127,6 +157,20 @@ fn recommend(position: &Position, value: Option<Value>, plies: &mut [RankedPly])
 }
 
 impl Report {
+    /// Adds what a `strategy` that wins from `position` knows: the winner's ply, or that all lose.
+    fn follow(&mut self, strategy: &Strategy, position: &Position) {
+        let chosen = (position.turn() == strategy.winner).then(|| strategy.ply(position)).flatten();
+        let known = Value::from(if chosen.is_some() { Outcome::Win } else { Outcome::Loss });
+        for ranked in self.plies.iter_mut().filter(|it| chosen.is_none_or(|ply| ply == it.ply)) {
+            ranked.value.get_or_insert(known);
+            ranked.best = true;
+            ranked.recommended = chosen.is_some();
+        }
+        self.value.get_or_insert(known);
+        self.source.get_or_insert(Source::Strategy);
+        self.follows_strategy = true;
+    }
+
     /// The key that sorts plies from best to worst.
     pub(crate) fn rank(value: Option<Value>) -> (u8, i32) {
         let depth = value.and_then(|value| value.plies_to_end.or(value.plies_to_shot));

@@ -7,7 +7,7 @@ use crate::store::{Content, TableError};
 
 impl Position {
     /// The legal plies in the order of a search: shots most often end it.
-    pub(super) fn plies_with_shots_first(&self) -> Vec<Ply> {
+    pub(crate) fn plies_with_shots_first(&self) -> Vec<Ply> {
         let mut plies = self.plies();
         plies.sort_by_key(|ply| ply.shot.is_none());
         plies

@@ -8,8 +8,8 @@ use super::open_tables::OpenTables;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
 use crate::store::{
-    BLOCK_BITS, Content, DepthBlock, Folder, OutcomeLookup, SEARCH_PLIES, ScoreBlock, Table,
-    TableError,
+    BLOCK_BITS, Content, DepthBlock, Folder, MainLine, OutcomeLookup, SEARCH_PLIES, ScoreBlock,
+    Table, TableError,
 };
 
 /// The tables of one rule set. It can be shared between threads.
@@ -74,6 +74,24 @@ impl Tablebase {
 
     /// The outcome for the player to move, with the depths that have been computed.
     pub fn value(&self, position: &Position) -> Result<Option<Value>, TableError> {
+        Ok(self.value_in_tables(position)?.map(|value| self.with_length(position, value)))
+    }
+
+    /// The main line, if `position` is the empty board and `length` or the book has given one.
+    pub(crate) fn main_line(&self, position: &Position) -> Option<MainLine> {
+        let is_start =
+            self.answers_for(position) && *position == Position::start(*position.rules());
+        let own = || self.open_tables.has_files().then(|| self.folder().main_line())?;
+        is_start.then(|| own().or_else(|| self.folder().main_line_in_book()))?
+    }
+
+    pub(super) fn with_length(&self, position: &Position, value: Value) -> Value {
+        let length = || self.main_line(position).map(|line| line.length());
+        Value { plies_to_end: value.plies_to_end.or_else(length), ..value }
+    }
+
+    /// The value as the tables alone have it, so that it follows from those of the successors.
+    pub(crate) fn value_in_tables(&self, position: &Position) -> Result<Option<Value>, TableError> {
         let Some(outcome) = self.outcome(position)? else { return Ok(None) };
         let plies_to_shot = self.plies_to_shot(position, outcome)?;
         let plies_to_end = self.plies_to_end(position, outcome)?;

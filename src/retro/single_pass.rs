@@ -5,7 +5,9 @@ use super::{Arrangement, Exit, Inputs, Outcomes, Set, SolveError};
 use crate::index::Stage;
 use crate::kernel::{Plane, Pool};
 use crate::store::Score;
-use crate::sweep::{ByGait, Census, Pre, Rows, Targets, Tiling, best_shots, parallel, update};
+use crate::sweep::{
+    ByGait, Census, PlyKind, Pre, Rows, Targets, Tiling, best_shots, parallel, update,
+};
 
 /// A pass over one stage.
 #[derive(Clone, Copy)]
@@ -24,15 +26,16 @@ pub(crate) struct Decided {
 impl Pass<'_> {
     /// The outcomes, if the mover had no other plies than `exits`.
     pub fn outcomes(self, exits: &[Exit]) -> Result<(Outcomes, Decided), SolveError> {
-        let (mut planes, censuses) =
-            self.pre(exits, &Set::OUTCOMES, |set, pre, valid| match set {
-                // won = Pre(lost), of which the plane holds the complement
-                Set::Lost => update(pre, [valid], |pre, [valid]| !(pre & valid)),
-                // lost = not Pre(not won)
-                _ => update(pre, [valid], |pre, [valid]| !pre & valid),
-            })?;
+        let (mut planes, censuses) = self.pre(exits, &Set::OUTCOMES, apply_equation)?;
         planes.reverse();
         Ok((Outcomes::new(planes), Decided { losses: censuses[0], wins: censuses[1] }))
+    }
+
+    /// Half of that: `not won` from the exits' `lost`, or the reverse, and what it decides.
+    #[cfg(feature = "cli")]
+    pub fn half(self, exits: &[Exit], from: Set) -> Result<(Plane, Census), SolveError> {
+        let (mut planes, censuses) = self.pre(exits, &[from], apply_equation)?;
+        Ok((planes.remove(0), censuses[0]))
     }
 
     /// The score of each position's best exit, after `finish`. The rows must have cells of `S`.
@@ -158,13 +161,24 @@ impl Pass<'_> {
 
         drop(threads);
         drop(sweep);
-        let is_last_use = rows.stage.hands().can_repeat(&rows.rules);
+        let is_last_use =
+            exit.kind == PlyKind::Placement && rows.stage.hands().can_repeat(&rows.rules);
         if let Some(stage) =
             exit.after_quiet.filter(|_| self.arrangement == Arrangement::Together && !is_last_use)
         {
             self.inputs.hold(stage, quiet);
         }
         Ok(censuses)
+    }
+}
+
+/// Turns a tile of `Pre` of `set` into the other set, given the colourings that are positions.
+fn apply_equation(set: Set, pre: &mut [u64], valid: &[u64]) {
+    match set {
+        // won = Pre(lost), of which the plane holds the complement
+        Set::Lost => update(pre, [valid], |pre, [valid]| !(pre & valid)),
+        // lost = not Pre(not won)
+        _ => update(pre, [valid], |pre, [valid]| !pre & valid),
     }
 }
 

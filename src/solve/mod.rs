@@ -3,6 +3,8 @@
 // This folder runs a plan. The mathematics is in `retro`, and the choice of steps in `plan`.
 
 mod counts;
+#[cfg(feature = "cli")]
+mod length;
 mod load;
 mod progress;
 mod run;
@@ -12,10 +14,12 @@ mod save;
 mod scratch;
 mod solver;
 mod stepper;
-
 #[cfg(feature = "cli")]
-pub(crate) use progress::Event;
+pub(crate) mod strategy;
+
 pub use progress::Progress;
+#[cfg(feature = "cli")]
+pub(crate) use progress::{Event, LengthEvent};
 #[cfg(feature = "cli")]
 pub(crate) use run_alone::StepError;
 pub use solver::Solver;

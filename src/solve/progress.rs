@@ -4,6 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::game::{Plies, Rules};
 use crate::plan::{Allowance, Plan, Step};
+#[cfg(feature = "cli")]
+use crate::plan::{Front, Trial};
 use crate::store::NoLock;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +21,19 @@ pub(crate) enum Event<'a> {
     Started(&'a Step),
     Level(Plies),
     Finished(&'a Step),
+}
+
+/// What `length` tells whoever is watching, beside the events of a solve.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum LengthEvent<'a> {
+    Planned(&'a Trial, Allowance),
+    /// The fronts of one number of plies.
+    Started(&'a [Front]),
+    Finished(&'a [Front]),
+    /// Whether the game ends within so many plies.
+    Verdict(Plies, bool),
+    SearchingLine,
 }
 
 /// How far a solve has come. Steps that an earlier solve finished are not counted.

@@ -7,7 +7,7 @@ use std::io;
 use super::progress::Event;
 use super::stepper::Stepper;
 use super::{SolveError, Solver};
-use crate::plan::{Budget, Job, Plan, Step};
+use crate::plan::{Allowance, Budget, Job, Plan, Step};
 use crate::store::{Lock, TableError, TableId, remove_file};
 
 impl Solver<'_> {
@@ -19,8 +19,7 @@ impl Solver<'_> {
         if is_new {
             self.budget()?.admit(folder, job, &Plan::new(folder, job)?)?;
         }
-        let lock = Lock::folder(folder, self.keep_waiting())?;
-        lock.refusal().map_or(Ok(()), |refusal| self.report(Event::Unguarded(refusal)))?;
+        let _lock = self.lock_folder()?;
         if !is_new {
             self.report(Event::Checking)?;
         }
@@ -36,6 +35,12 @@ impl Solver<'_> {
         self.carry_out(&plan, budget, |done| {
             self.remove_scratch(remaining[done].scratch_read(rules), &remaining[done + 1..])
         })
+    }
+
+    pub(super) fn lock_folder(&self) -> Result<Lock, SolveError> {
+        let lock = Lock::folder(&self.folder, self.keep_waiting())?;
+        lock.refusal().map_or(Ok(()), |refusal| self.report(Event::Unguarded(refusal)))?;
+        Ok(lock)
     }
 
     pub(super) fn budget(&self) -> Result<Budget, TableError> {
@@ -60,11 +65,7 @@ impl Solver<'_> {
         if plan.remaining().next().is_none() {
             return Ok(());
         }
-        if !self.kernel.agrees_with_portable()? {
-            return Err(SolveError::FaultyKernel(self.kernel.name().as_str()));
-        }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build();
-        threads.map_err(|error| SolveError::Threads(io::Error::other(error)))?.install(move || {
+        self.on_threads(allowance, move || {
             let mut stepper = Stepper::new(self, allowance, plan);
             for (place, step) in plan.remaining().enumerate() {
                 self.report(Event::Started(step))?;
@@ -74,6 +75,19 @@ impl Solver<'_> {
             }
             Ok(())
         })
+    }
+
+    /// Checks the kernel, and then does `work` with the threads that are allowed.
+    pub(super) fn on_threads<T: Send>(
+        &self,
+        allowance: Allowance,
+        work: impl FnOnce() -> Result<T, SolveError> + Send,
+    ) -> Result<T, SolveError> {
+        if !self.kernel.agrees_with_portable()? {
+            return Err(SolveError::FaultyKernel(self.kernel.name().as_str()));
+        }
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(allowance.threads).build();
+        threads.map_err(|error| SolveError::Threads(io::Error::other(error)))?.install(work)
     }
 
     /// Removes those of the scratch `tables` that no step `to_come` reads.

@@ -151,12 +151,12 @@ fn blocks_of(outcomes: &Outcomes, number: usize) -> [&[u64]; 2] {
 }
 
 /// The last block of a plane may be short.
-fn block_of(plane: &[u64], number: usize) -> &[u64] {
+pub(super) fn block_of(plane: &[u64], number: usize) -> &[u64] {
     &plane[number * BLOCK_WORDS..plane.len().min((number + 1) * BLOCK_WORDS)]
 }
 
 /// Encodes chunks in parallel, each given its number and its blocks, and writes them in order.
-fn write_chunks<S: Send>(
+pub(super) fn write_chunks<S: Send>(
     writer: &mut TableWriter,
     rows: &Rows,
     state: impl Fn() -> S + Sync,

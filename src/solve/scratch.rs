@@ -5,19 +5,22 @@
 //! Then its zero bytes are left out. docs/format.md has the layout.
 
 use crate::game::Outcome;
-use crate::kernel::Buffer;
+use crate::kernel::{Buffer, Kernel};
 use crate::store::{BLOCK_BITS, BLOCK_WORDS, Count};
 use crate::sweep::{Rows, update};
 
 /// The first byte of a block. That of a Zstandard frame, as in a kept table, is 0x28.
 pub(super) const VERSION: u8 = 1;
 
+/// The decoder reads whole words, so spare bytes end a block.
+const END: [u8; 8] = [0; 8];
+
 const FLAG_WORDS: usize = BLOCK_WORDS / 8;
 
 /// The codec of one stage.
-pub(super) struct ScratchCodec<'a> {
-    rows: &'a Rows,
-    /// For each plane, a tile of its usual bits.
+pub(super) struct ScratchCodec {
+    kernel: Kernel,
+    /// A tile of the usual bits of the positions that are not won, and of the drawn ones.
     usual: [Buffer; 2],
 }
 
@@ -40,11 +43,36 @@ impl Workspace {
             bytes: Vec::new(),
         })
     }
+
+    /// The first `words` of the plane, with zeros after them.
+    fn cleared_after(&mut self, words: usize) -> &mut [u64] {
+        self.plane[words..].fill(0);
+        &mut self.plane[..words]
+    }
+
+    /// Appends the plane to `out`, without its zero bytes.
+    fn pack(&mut self, kernel: Kernel, out: &mut Vec<u8>) {
+        let Workspace { plane, flags, top_flags, bytes } = self;
+        bytes.clear();
+        kernel.squeeze(plane, bytemuck::cast_slice_mut(flags), bytes);
+        let flag_bytes_start = bytes.len();
+        kernel.squeeze(flags, top_flags, bytes);
+        for part in [&top_flags[..], &bytes[flag_bytes_start..], &bytes[..flag_bytes_start]] {
+            out.extend_from_slice(part);
+        }
+    }
+
+    /// Reads the plane from the start of `bytes`, and gives the rest.
+    fn unpack<'b>(&mut self, kernel: Kernel, bytes: &'b [u8]) -> Option<&'b [u8]> {
+        let (top_flags, rest) = bytes.split_at_checked(FLAG_WORDS)?;
+        let rest = kernel.unsqueeze(&mut self.flags, top_flags, rest)?;
+        kernel.unsqueeze(&mut self.plane, bytemuck::cast_slice(&self.flags), rest)
+    }
 }
 
-impl<'a> ScratchCodec<'a> {
+impl ScratchCodec {
     /// `counts` are those of the file's description.
-    pub fn new(rows: &'a Rows, counts: &[Count]) -> ScratchCodec<'a> {
+    pub fn new(rows: &Rows, counts: &[Count]) -> ScratchCodec {
         // What is no position counts as drawn.
         let is_usual = |movers: u8, outcomes: &[Outcome]| {
             counts.iter().find(|count| count.mover == movers).is_none_or(|count| {
@@ -57,7 +85,7 @@ impl<'a> ScratchCodec<'a> {
             update(&mut tile, [], |unusual, []| !unusual);
             tile
         });
-        ScratchCodec { rows, usual }
+        ScratchCodec { kernel: rows.kernel, usual }
     }
 
     fn usual_in(&self, block: usize) -> [&[u64]; 2] {
@@ -71,26 +99,15 @@ impl<'a> ScratchCodec<'a> {
         [not_won, lost]: [&[u64]; 2],
         space: &mut Workspace,
     ) -> Vec<u8> {
-        let Workspace { plane, flags, top_flags, bytes } = space;
-        let kernel = self.rows.kernel;
-        let mut out = Vec::with_capacity(BLOCK_BITS / 8);
-        out.push(VERSION);
-        plane[lost.len()..].fill(0);
+        let mut out = start_block();
         for (usual, excluded) in self.usual_in(block).into_iter().zip([0, u64::MAX]) {
-            update(
-                &mut plane[..lost.len()],
-                [not_won, lost, usual],
-                |_, [not_won, lost, usual]| not_won & !(lost & excluded) ^ usual,
-            );
-            bytes.clear();
-            kernel.squeeze(plane, bytemuck::cast_slice_mut(flags), bytes);
-            let flag_bytes_start = bytes.len();
-            kernel.squeeze(flags, top_flags, bytes);
-            for part in [&top_flags[..], &bytes[flag_bytes_start..], &bytes[..flag_bytes_start]] {
-                out.extend_from_slice(part);
-            }
+            update(space.cleared_after(lost.len()), [not_won, lost, usual], |_, sets| {
+                let [not_won, lost, usual] = sets;
+                not_won & !(lost & excluded) ^ usual
+            });
+            space.pack(self.kernel, &mut out);
         }
-        out.extend([0; 8]);
+        out.extend(END);
         out
     }
 
@@ -102,22 +119,51 @@ impl<'a> ScratchCodec<'a> {
         [not_won, lost]: [&mut [u64]; 2],
         space: &mut Workspace,
     ) -> Option<()> {
-        let Workspace { plane, flags, .. } = space;
-        let kernel = self.rows.kernel;
-        let mut bytes = bytes.strip_prefix(&[VERSION])?;
-        let mut read = |plane: &mut [u64]| {
-            let (top_flags, rest) = bytes.split_at_checked(FLAG_WORDS)?;
-            let rest = kernel.unsqueeze(flags, top_flags, rest)?;
-            bytes = kernel.unsqueeze(plane, bytemuck::cast_slice(flags), rest)?;
-            Some(())
-        };
         let [usually_not_won, usually_drawn] = self.usual_in(block);
-        read(plane)?;
-        update(not_won, [plane, usually_not_won], |_, [unusual, usual]| unusual ^ usual);
-        read(plane)?;
-        update(lost, [not_won, plane, usually_drawn], |_, [not_won, unusual, usual]| {
+        let rest = space.unpack(self.kernel, bytes.strip_prefix(&[VERSION])?)?;
+        update(not_won, [&space.plane, usually_not_won], |_, [unusual, usual]| unusual ^ usual);
+        let rest = space.unpack(self.kernel, rest)?;
+        update(lost, [not_won, &space.plane, usually_drawn], |_, [not_won, unusual, usual]| {
             not_won & !(unusual ^ usual)
         });
-        (bytes.len() == 8).then_some(())
+        (rest == END).then_some(())
     }
+}
+
+/// Where there are only wins or only losses, the drawn plane says all. `set` is that plane, or its
+/// complement if `flip` is all ones.
+#[cfg(feature = "cli")]
+impl ScratchCodec {
+    pub fn encode_set(
+        &self,
+        block: usize,
+        set: &[u64],
+        flip: u64,
+        space: &mut Workspace,
+    ) -> Vec<u8> {
+        let (mut out, [_, usual]) = (start_block(), self.usual_in(block));
+        update(space.cleared_after(set.len()), [set, usual], |_, [set, usual]| set ^ flip ^ usual);
+        space.pack(self.kernel, &mut out);
+        out.extend(END);
+        out
+    }
+
+    pub fn decode_set(
+        &self,
+        block: usize,
+        bytes: &[u8],
+        (set, flip): (&mut [u64], u64),
+        space: &mut Workspace,
+    ) -> Option<()> {
+        let [_, usual] = self.usual_in(block);
+        let rest = space.unpack(self.kernel, bytes.strip_prefix(&[VERSION])?)?;
+        update(set, [&space.plane, usual], |_, [unusual, usual]| unusual ^ usual ^ flip);
+        (rest == END).then_some(())
+    }
+}
+
+fn start_block() -> Vec<u8> {
+    let mut out = Vec::with_capacity(BLOCK_BITS / 8);
+    out.push(VERSION);
+    out
 }

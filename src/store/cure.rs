@@ -1,4 +1,4 @@
-//! The smallest `solve` that makes one damaged file again, and adds nothing to its folder.
+//! The smallest command that makes one damaged file again, and adds nothing to its folder.
 
 use std::cmp::Reverse;
 
@@ -26,6 +26,7 @@ pub(super) fn command(folder: &Folder, id: TableId, remains: Remains) -> String 
         Content::PliesToEnd | Content::EndCounts | Content::EndScratch => {
             (Content::PliesToEnd, " --depth end")
         }
+        Content::Within(_) => return hint::length_command(folder),
     };
     let db = Some(folder.database());
     if id.stage.is_moving() {

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::Plies;
 #[cfg(feature = "solve")]
-use crate::game::{Outcome, Plies, Rules};
+use crate::game::{Outcome, Rules};
 use crate::index::{Material, Stage};
 
 /// What a file holds for each position of its stage.
@@ -23,6 +24,8 @@ pub(crate) enum Content {
     PliesToEnd,
     EndCounts,
     EndScratch,
+    /// Whether the game ends within so many plies. Only a running `length` needs it.
+    Within(Plies),
 }
 
 /// What one pass over the stages of a game computes.
@@ -59,9 +62,7 @@ impl Measure {
 }
 
 impl Content {
-    pub const KINDS: usize = Content::EndScratch as usize + 1;
-
-    /// The file's extension.
+    /// The file's extension, less any number.
     pub const fn name(self) -> &'static str {
         match self {
             Content::Outcomes => "outcomes",
@@ -71,12 +72,12 @@ impl Content {
             Content::PliesToEnd => "to-end",
             Content::EndCounts => "to-end-counts",
             Content::EndScratch => "to-end-scratch",
+            Content::Within(_) => "within",
         }
     }
 
-    #[cfg(feature = "solve")]
     pub const fn is_scratch(self) -> bool {
-        matches!(self, Content::Scratch | Content::EndScratch)
+        matches!(self, Content::Scratch | Content::EndScratch | Content::Within(_))
     }
 
     pub const fn is_counts(self) -> bool {
@@ -120,15 +121,21 @@ impl TableId {
     #[cfg(feature = "solve")]
     pub fn named(name: &str) -> Option<TableId> {
         let (stage, extension) = name.split_once('.')?;
-        let mut contents =
-            [Measure::Outcomes, Measure::End].into_iter().flat_map(Measure::contents);
-        Some(contents.find(|content| content.name() == extension)?.of(Stage::named(stage)?))
+        let stage = Stage::named(stage)?;
+        let plies = extension.rsplit('-').next()?.parse().ok().map(Plies);
+        let solved = [Measure::Outcomes, Measure::End].into_iter().flat_map(Measure::contents);
+        let contents = solved.copied().chain(plies.map(Content::Within));
+        contents.map(|content| content.of(stage)).find(|table| table.to_string() == name)
     }
 }
 
 impl fmt::Display for TableId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}.{}", self.stage.name(), self.content.name()))
+        let name = format!("{}.{}", self.stage.name(), self.content.name());
+        match self.content {
+            Content::Within(Plies(plies)) => f.pad(&format!("{name}-{plies:03}")),
+            _ => f.pad(&name),
+        }
     }
 }
 

@@ -64,7 +64,6 @@ impl Folder {
         &self.name
     }
 
-    #[cfg(feature = "solve")]
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
+use super::Folder;
 #[cfg(feature = "cli")]
-use super::{Content, Folder, Measure, TableId};
+use super::{Content, Measure, TableId};
 use crate::game::Rules;
 #[cfg(feature = "cli")]
 use crate::index::Hands;
@@ -43,6 +44,12 @@ pub(crate) fn no_tables(database: &Path, rules: Option<Rules>, db: Option<&Path>
 #[cfg(feature = "cli")]
 pub(crate) fn opening_ends(command: &str) -> String {
     format!("The known opening ends here. For the plies, run: {command}")
+}
+
+/// For a position in which only the strategy's ply is known.
+#[cfg(feature = "cli")]
+pub(crate) fn strategy_only(command: &str) -> String {
+    format!("The other plies leave the strategy. For their outcomes, run: {command}")
 }
 
 /// For a placing ply that `--keep` dropped. `nearest` are the hands of the closest kept plies.
@@ -99,7 +106,11 @@ pub(crate) fn step_command(folder: &Folder, job: impl Display, step: &str) -> St
     solve_command(folder.rules(), format_args!("{job} --step {step}"), Some(folder.database()))
 }
 
-pub(super) fn solve_command(rules: &Rules, flags: impl Display, db: Option<&Path>) -> String {
+pub(super) fn length_command(folder: &Folder) -> String {
+    with_db(&format!("morabaraba length --rules {}", folder.rules()), Some(folder.database()))
+}
+
+pub(crate) fn solve_command(rules: &Rules, flags: impl Display, db: Option<&Path>) -> String {
     with_db(&format!("morabaraba solve --rules {rules} {flags}"), db)
 }
 

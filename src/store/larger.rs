@@ -30,7 +30,7 @@ impl Folder {
     /// The larger game that has the file `id`, if this one lacks it.
     pub fn lender(&self, id: TableId) -> Option<&Folder> {
         // A running solve removes its scratch files at any time.
-        let is_lasting = !matches!(id.content, Content::Scratch | Content::EndScratch);
+        let is_lasting = !id.content.is_scratch();
         let is_wanted = is_lasting && !self.larger().is_empty() && self.can_hold(id.stage);
         if !is_wanted || !matches!(self.path_of(id).try_exists(), Ok(false)) {
             return None;

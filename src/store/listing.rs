@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
 use super::folder::rules_named;
-use super::{Folder, TableError, TableId};
+use super::{Folder, TableError, TableId, main_line};
 use crate::index::Stage;
 
 /// The extension of a table that is still being written.
@@ -25,6 +25,7 @@ pub(crate) struct OwnFile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Table(TableId),
+    MainLine,
     Partial(TableId),
     Lock,
 }
@@ -38,6 +39,7 @@ impl Role {
                 TableId::named(tagged).or_else(untagged).map(Role::Partial)
             }
             (step, LOCK) => Stage::named(step.split('.').next()?).map(|_| Role::Lock),
+            (start, main_line::EXTENSION) => Stage::named(start).map(|_| Role::MainLine),
             _ => TableId::named(name).map(Role::Table),
         }
     }

@@ -43,7 +43,7 @@ impl Lock {
         keep_waiting: impl Fn() -> Result<(), E>,
     ) -> Result<Lock, E> {
         let held = wait_for(folder.path(), open_folder, File::try_lock, &keep_waiting)?;
-        remove_leftovers(folder, |role| !matches!(role, Role::Table(_)))?;
+        remove_leftovers(folder, |role| matches!(role, Role::Partial(_) | Role::Lock))?;
         Ok(Lock { held: vec![held], step_file: None })
     }
 

@@ -14,6 +14,7 @@ mod larger;
 mod listing;
 #[cfg(feature = "solve")]
 mod lock;
+mod main_line;
 #[cfg(feature = "cli")]
 mod missing;
 mod read_at;
@@ -23,6 +24,8 @@ mod unsolvable;
 #[cfg(feature = "solve")]
 mod writer;
 
+#[cfg(feature = "cli")]
+pub(crate) use codec::zstd_frame;
 pub(crate) use codec::{BLOCK_BITS, DepthBlock, OutcomeLookup, ScoreBlock};
 #[cfg(feature = "solve")]
 pub(crate) use codec::{BLOCK_WORDS, Encoded, OutcomeBlock, Score, Tier};
@@ -40,6 +43,7 @@ pub(crate) use listing::OwnFile;
 pub(crate) use listing::{Role, remove_file};
 #[cfg(feature = "solve")]
 pub(crate) use lock::{Lock, NoLock};
+pub(crate) use main_line::MainLine;
 #[cfg(feature = "cli")]
 pub(crate) use missing::{FIRST_SOLVE_COWS, Missing};
 pub(crate) use table::Table;

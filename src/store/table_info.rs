@@ -45,7 +45,7 @@ impl TableInfo {
                 Content::PliesToShot => TableKind::PliesToShot,
                 Content::PliesToEnd => TableKind::PliesToEnd,
                 Content::Counts | Content::EndCounts => TableKind::Counts,
-                Content::Scratch | Content::EndScratch => TableKind::Scratch,
+                Content::Scratch | Content::EndScratch | Content::Within(_) => TableKind::Scratch,
             },
         }
     }

@@ -128,6 +128,6 @@ fn stored_and_implied(
         let stored = tables.stored_outcome(position)?;
         return Ok(stored.map(|stored| (stored.into(), ending.outcome().into())));
     }
-    let Some(stored) = tables.value(position)? else { return Ok(None) };
+    let Some(stored) = tables.value_in_tables(position)? else { return Ok(None) };
     Ok(implied(tables, position, stored)?.map(|implied| (stored, implied)))
 }

@@ -188,6 +188,21 @@ onPage(
   },
 );
 
+onPage("with no tables the page follows the Sotho strategy, and says when it is left", async (page) => {
+  await select(page, "rules", "sotho");
+  await select(page, "opponent", "black");
+  for (let move = 0; move < 5; move++) {
+    await page.locator("#plies .recommended").click();
+    await settled(page);
+  }
+  assert.match(await text(page, "verdict"), /White to move wins/);
+  assert.match(await text(page, "notices"), /comes from the built-in winning strategy/);
+  assert.equal(await page.locator(".point.recommended").count(), 1);
+
+  await visit(page, `${url}#rules=sotho&moves=d4+d5+a7+c4+g7+e4+g1+d3+a1+b4`);
+  assert.match(await text(page, "notices"), /the outcome is no longer known/);
+});
+
 onPage("a broken link says why, and leaves a board", async (page) => {
   await visit(page, `${url}#moves=a7+a7`);
   assert.match(await text(page, "error"), /ply 2, a7, is illegal/);

@@ -16,11 +16,16 @@ pub fn run(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Run {
 }
 
 pub fn run_with_input(args: impl IntoIterator<Item: AsRef<OsStr>>, input: &str) -> Run {
+    finish(command(args), input)
+}
+
+/// Runs any program to its end.
+pub fn finish(mut program: Command, input: &str) -> Run {
     // A file, because a pipe could fill while the binary waits for its output to be read.
     let mut stdin = tempfile::tempfile().unwrap();
     stdin.write_all(input.as_bytes()).unwrap();
     stdin.rewind().unwrap();
-    let output = command(args).stdin(stdin).output().unwrap();
+    let output = program.stdin(stdin).output().unwrap();
     Run {
         code: output.status.code().expect("no signal ended the binary"),
         stdout: String::from_utf8(output.stdout).unwrap(),

@@ -66,6 +66,7 @@ impl Play {
             level,
             mill: None,
             is_guessing: false,
+            last_source: None,
         };
         writeln!(out, "{}", rules_line(&rules))?;
         writeln!(out, "You are {person}, against level {}. Type `help` for help.", level.name())?;

@@ -13,7 +13,7 @@ use crate::cli::diagram;
 use crate::game::{IllegalPly, Player, Ply};
 use crate::notation::record::{Game, GameResult, RecordedPly};
 use crate::play::{Answer, Finish, Level, choose};
-use crate::probe::Tablebase;
+use crate::probe::{Report, Source, Tablebase};
 use crate::store::Missing;
 
 const OVER: &str = "The game is over. You can `undo`, `save` or `quit`.";
@@ -32,6 +32,9 @@ pub(super) struct Session {
     pub mill: Option<Ply>,
     /// Whether the program's last ply lacked tables.
     pub is_guessing: bool,
+    /// Where the last position of the strategy had its value from, until the person is told that
+    /// the game has left it.
+    pub last_source: Option<Source>,
 }
 
 impl Session {
@@ -70,8 +73,10 @@ impl Session {
 
     /// Lets the program move if it is its turn, and shows where the game then stands.
     pub fn go_on(&mut self, out: &mut impl Write) -> Result<()> {
+        self.tell_of_strategy(out)?;
         if self.game.end().turn() != self.person {
             self.reply(out)?;
+            self.tell_of_strategy(out)?;
         }
         diagram::write(self.game.end(), out)?;
         let finish = Finish::of(&self.game);
@@ -80,6 +85,25 @@ impl Session {
             writeln!(out, "{finish}")?;
         }
         self.keep_record(out)?;
+        Ok(())
+    }
+
+    /// Says when the game comes to rest on the strategy, and when it leaves it.
+    fn tell_of_strategy(&mut self, out: &mut impl Write) -> Result<()> {
+        let answer = Answer::new(&self.tables, self.game.end())?;
+        let Report { source, follows_strategy, .. } = answer.report;
+        let was_in_strategy = self.last_source.is_some();
+        let is_news = match source {
+            Some(Source::Strategy) => self.last_source != source,
+            None => was_in_strategy,
+            Some(_) => false,
+        };
+        if let Some(sentence) = answer.provenance().filter(|_| is_news) {
+            writeln!(out, "{sentence}")?;
+        }
+        if follows_strategy || source != Some(Source::Book) {
+            self.last_source = source.filter(|_| follows_strategy);
+        }
         Ok(())
     }
 
@@ -124,6 +148,7 @@ impl Session {
     fn hint(&self, out: &mut impl Write) -> Result<()> {
         let answer = Answer::new(&self.tables, self.game.end())?;
         writeln!(out, "{}", answer.verdict())?;
+        answer.provenance().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         // A copy of the generator, so that asking does not change the program's plies.
         let mut rng = self.rng.clone();
         if let Some(choice) = choose(&self.tables, &self.game, Level::Perfect, &mut rng)? {

@@ -10,7 +10,7 @@ use crate::game::{Outcome, Player, Plies, Point, Rules, Value};
 use crate::notation::draw_labels;
 use crate::play::{Answer, Line, ShotAnswer, Stop};
 use crate::present::{Column, aligned, counted, write_wrapped};
-use crate::probe::{RankedPly, Source};
+use crate::probe::RankedPly;
 use crate::store::hint;
 use crate::survey::Until;
 
@@ -45,9 +45,7 @@ fn write_pending_shot(answer: &ShotAnswer, out: &mut impl Write) -> io::Result<(
         }
     });
     writeln!(out, "\n{picture}\n{}", answer.verdict())?;
-    if answer.source == Some(Source::Book) {
-        writeln!(out, "This comes from the opening book.")?;
-    }
+    answer.provenance().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     let recommended = answer.recommended().map(|shot| shot.victim);
     let entries = shots.iter().map(|shot| Entry {
         text: format!("x{}", shot.victim),
@@ -68,9 +66,7 @@ fn write_position(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> i
     writeln!(out, "{}\n{position}", rules_line(position.rules()))?;
     diagram::write(position, out)?;
     writeln!(out, "{}", answer.verdict())?;
-    if report.source == Some(Source::Book) {
-        writeln!(out, "This comes from the opening book.")?;
-    }
+    answer.provenance().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     if report.plies.iter().any(|ranked| ranked.ply.from.is_none() && ranked.value.is_some()) {
         let picture = draw_labels(position.rules().board(), |point| label(answer, point));
         write!(out, "\nWhat each placement is worth to {}:\n\n{picture}", position.turn())?;
@@ -87,7 +83,8 @@ fn write_position(answer: &Answer, db: Option<&Path>, out: &mut impl Write) -> i
     if answer.failure().is_none()
         && let Some(command) = missing.as_ref().and_then(|missing| missing.command(db))
     {
-        writeln!(out, "\n{}", hint::opening_ends(&command))?;
+        let hint = if report.follows_strategy { hint::strategy_only } else { hint::opening_ends };
+        writeln!(out, "\n{}", hint(&command))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod outcome_lookup;
 mod regroup;
 mod score;
 mod score_block;
-mod zstd_frame;
+pub(crate) mod zstd_frame;
 
 pub(crate) use depth_block::DepthBlock;
 #[cfg(feature = "solve")]

@@ -19,7 +19,7 @@ pub(super) fn compress(raw: &[u8], out: &mut Vec<u8>) {
 
 /// The same for bytes that do not repeat in runs: a Huffman code alone, which is far faster.
 #[cfg(feature = "solve")]
-pub(super) fn compress_literals(raw: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn compress_literals(raw: &[u8], out: &mut Vec<u8>) {
     use zstd::zstd_safe::{CCtx, CParameter, ParamSwitch, compress_bound};
     fn context() -> CCtx<'static> {
         let mut context = CCtx::create();
@@ -42,7 +42,7 @@ pub(super) fn compress_literals(raw: &[u8], out: &mut Vec<u8>) {
 
 /// Decodes the frame at the start of `bytes` into `out`. Gives its length there, and the bytes
 /// that follow it.
-pub(super) fn decompress<'a>(bytes: &'a [u8], out: &mut [u8]) -> Option<(usize, &'a [u8])> {
+pub(crate) fn decompress<'a>(bytes: &'a [u8], out: &mut [u8]) -> Option<(usize, &'a [u8])> {
     thread_local!(static CONTEXT: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
     let (frame, rest) =
         bytes.split_at_checked(zstd::zstd_safe::find_frame_compressed_size(bytes).ok()?)?;

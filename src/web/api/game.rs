@@ -33,6 +33,7 @@ struct View<'a> {
     steps: Vec<Step>,
     last: Option<Step>,
     verdict: String,
+    provenance: Option<&'static str>,
     finish: Option<String>,
     /// Why something is unknown, and the command that would make it known.
     advice: Option<String>,
@@ -77,6 +78,7 @@ pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
         steps: query.report.plies.iter().map(|ranked| ranked.ply.into()).collect(),
         last: so_far.plies().last().map(|recorded| recorded.ply.into()),
         verdict: query.verdict(),
+        provenance: query.provenance(),
         finish: Finish::of(&so_far).map(|finish| finish.to_string()),
         advice: query.missing.as_ref().map(|missing| site.hint(missing)),
         solve: query.missing.as_ref().and_then(|missing| site.solve_command(missing)),

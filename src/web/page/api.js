@@ -7,7 +7,8 @@
  *   lines: [number, number][][]}} RuleSet
  * @typedef {{outcome: string, plies_to_shot: number | null, plies_to_end: number | null}} Value
  * @typedef {{from: string | null, to: string, shot: string | null}} Step
- * @typedef {Value & Step & {move: string, best: boolean}} Ply
+ * @typedef {{move: string, best: boolean, recommended: boolean}} Ranked
+ * @typedef {Value & Step & Ranked} Ply
  * @typedef {{cows: string[], hand: number, ban: string | null}} Side
  * @typedef {{move: string, number: number, player: Player, before: string, after: string,
  *   mistake: boolean, kept_by: string[]}} JudgedPly
@@ -26,10 +27,11 @@
  * @property {Side} black
  * @property {number} clock
  * @property {Value & {rules: string, position: string, source: string | null, note?: string,
- *   moves: (Value & {move: string, best: boolean})[]}} query
+ *   moves: (Value & Ranked)[]}} query
  * @property {Step[]} steps
  * @property {Step | null} last
  * @property {string} verdict
+ * @property {string | null} provenance
  * @property {string | null} finish
  * @property {string | null} advice
  * @property {string | null} solve

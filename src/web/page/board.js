@@ -58,7 +58,8 @@ export function paintBoard(lookOf) {
     badge.className = `mark ${typeof mark === "object" ? mark.outcome : ""}`;
     badge.textContent = typeof mark === "object" ? shorthand(mark) : mark ? "•" : "";
     const worth = typeof mark === "object" ? [mark.outcome, ...depths(mark)] : [mark];
-    const words = [point, cow ? `${cow} cow` : "empty", states.picked && "picked", ...worth];
+    const marked = ["picked", "recommended"].filter((name) => states[name]);
+    const words = [point, cow ? `${cow} cow` : "empty", ...marked, ...worth];
     button.title = button.ariaLabel = words.filter(Boolean).join(", ");
   }
 }

@@ -108,6 +108,7 @@ function renderBoard() {
     mark: open.has(point) && !values.checked ? "legal" : open.get(point),
     states: {
       picked: point === (picked.to ?? picked.from),
+      recommended: values.checked && open.get(point)?.recommended === true,
       victim: picked.to !== null && open.has(point),
       last: view.last !== null && Object.values(view.last).includes(point),
       draggable: picked.to ? open.has(point) : plies.some((ply) => ply.from === point),

@@ -21,6 +21,10 @@ export function listPlies(plies, showsValues, onPlay) {
   /** @param {Ply} ply */
   const button = (ply) => {
     const made = element("button", { onclick: () => onPlay(ply.move) }, ply.move);
+    if (showsValues && ply.recommended) {
+      made.classList.add("recommended");
+      made.title = "recommended";
+    }
     made.onpointerenter = made.onfocus = () => preview(ply);
     made.onpointerleave = made.onblur = () => preview(null);
     return made;
@@ -89,10 +93,10 @@ export function listMoves({ at, analysis: { plies, summary } }, showsValues, onJ
  * @param {boolean} hasGuessed whether the program's last ply lacked tables
  * @param {string[]} warnings about the open record
  */
-export function showNotices({ query, advice, solve }, hasGuessed, warnings) {
+export function showNotices({ query, provenance, advice, solve }, hasGuessed, warnings) {
   const notices = [
     hasGuessed && "The program has no table here. It searches, and is no longer perfect.",
-    query.source === "book" && "This outcome comes from the built-in opening book.",
+    provenance,
     ...[query.note, !solve && advice, ...warnings].map((text) => text && `${capitalised(text)}.`),
   ].flatMap((text) => (text ? [element("p", {}, text)] : []));
   if (solve) {

@@ -28,7 +28,7 @@ export function choices(plies, picked) {
   const best = new Map();
   for (const ply of plies) {
     const point = nextPoint(ply, picked);
-    if (point && !best.has(point)) best.set(point, ply);
+    if (point && (ply.recommended || !best.has(point))) best.set(point, ply);
   }
   return best;
 }

@@ -1,0 +1,78 @@
+//! `length`: how long the win from the empty board takes, and its main line.
+
+use std::io::{self, Write};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::exit::Exit;
+use super::game_args::GameArgs;
+use super::heading::rules_line;
+use super::resource_args::ResourceArgs;
+use super::solve_progress::SolveProgress;
+use super::whole_game;
+use crate::game::{Outcome, Player, Ply};
+use crate::plan::Job;
+use crate::present::write_wrapped;
+use crate::store::{Folder, MainLine};
+
+#[derive(Args, Debug)]
+pub(super) struct Length {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Serialize)]
+struct Json {
+    rules: String,
+    outcome: &'static str,
+    plies_to_end: Option<u16>,
+    line: Vec<String>,
+}
+
+impl Length {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let rules = self.game.rules()?;
+        let folder = Folder::new(&self.game.folder()?, rules);
+        let winner = whole_game::winner(&folder, Job::LEAST_WHOLE, self.game.db_flag())?;
+        let _ = writeln!(io::stderr(), "{}", rules_line(&rules));
+        let outcome = match winner {
+            Some(Player::White) => Outcome::Win,
+            Some(Player::Black) => Outcome::Loss,
+            None => Outcome::Draw,
+        };
+        let line = winner.map(|winner| self.main_line(&folder, winner)).transpose()?;
+        let plies = line.iter().flat_map(|line| &line.0);
+        let length = line.as_ref().map(MainLine::length);
+        if self.json {
+            let object = Json {
+                rules: rules.to_string(),
+                outcome: outcome.name(),
+                plies_to_end: length.map(|length| length.0),
+                line: plies.map(Ply::to_string).collect(),
+            };
+            writeln!(out, "{}", serde_json::to_string(&object)?)?;
+        } else if let Some((winner, length)) = winner.zip(length) {
+            writeln!(
+                out,
+                "{winner} wins in {length} plies.\nA fastest win against a longest defence:"
+            )?;
+            write_wrapped("  ", plies, out)?;
+        } else {
+            writeln!(out, "The game is a draw, and so has no length.")?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn main_line(&self, folder: &Folder, winner: Player) -> anyhow::Result<MainLine> {
+        let progress = &SolveProgress::new(folder, self.resources.kernel()?.name());
+        let mut solver = self.resources.solver(folder)?;
+        solver.watch = Box::new(|event| progress.show(event));
+        Ok(solver.main_line(winner, &|event| progress.show_length(event))?)
+    }
+}

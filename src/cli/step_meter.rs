@@ -1,0 +1,139 @@
+//! The progress of work in steps: a bar on a terminal, and plain lines anywhere else.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+use super::units::{Amount, Time};
+
+const BAR_WIDTH: usize = 20;
+
+pub(super) struct StepMeter {
+    bar: ProgressBar,
+    tally: Arc<Mutex<Tally>>,
+}
+
+/// Work is measured in the plan's estimated seconds, and scaled by how long they really take.
+struct Tally {
+    steps: usize,
+    steps_done: usize,
+    work: f64,
+    work_done: f64,
+    work_of_step: f64,
+    positions_done: u64,
+    seconds_done: f64,
+    step_started: Instant,
+}
+
+impl Tally {
+    fn new(steps: usize, work: f64) -> Tally {
+        Tally {
+            steps,
+            steps_done: 0,
+            work,
+            work_done: 0.0,
+            work_of_step: 0.0,
+            positions_done: 0,
+            seconds_done: 0.0,
+            step_started: Instant::now(),
+        }
+    }
+
+    fn pace(&self) -> f64 {
+        // The first few seconds of work count as on time, so that tiny steps do not set the pace.
+        let trusted = 1.0 + self.work / 50.0;
+        (self.seconds_done + trusted) / (self.work_done + trusted)
+    }
+
+    fn seconds_left(&self) -> f64 {
+        let into_step =
+            self.step_started.elapsed().as_secs_f64().min(0.95 * self.work_of_step * self.pace());
+        ((self.work - self.work_done) * self.pace() - into_step).max(0.0)
+    }
+
+    fn draw(&self) -> String {
+        let elapsed = self.seconds_done + self.step_started.elapsed().as_secs_f64();
+        let filled = (BAR_WIDTH as f64 * elapsed / (elapsed + self.seconds_left())) as usize;
+        let rate = Amount((self.positions_done as f64 / self.seconds_done.max(1e-3)) as u64);
+        format!(
+            "[{:BAR_WIDTH$}] {rate} positions/s, {} left",
+            "#".repeat(filled),
+            Time(self.seconds_left())
+        )
+    }
+}
+
+impl StepMeter {
+    pub fn new() -> StepMeter {
+        let tally = Arc::new(Mutex::new(Tally::new(0, 0.0)));
+        let shown = Arc::clone(&tally);
+        let whole_job = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&lock(&shown).draw());
+        };
+        let style = ProgressStyle::with_template("{whole_job}  {prefix}{wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::hidden().with_style(style.with_key("whole_job", whole_job));
+        StepMeter { bar, tally }
+    }
+
+    /// Starts on so many `steps`, which should take so many `seconds`.
+    pub fn begin(&self, steps: usize, seconds: f64) {
+        *lock(&self.tally) = Tally::new(steps, seconds);
+        if io::stderr().is_terminal() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.enable_steady_tick(Duration::from_millis(200));
+        }
+    }
+
+    pub fn start_step(&self, name: String, seconds: f64) {
+        let mut tally = lock(&self.tally);
+        (tally.work_of_step, tally.step_started) = (seconds, Instant::now());
+        drop(tally);
+        self.bar.set_message("");
+        self.bar.set_prefix(name);
+    }
+
+    /// Shows `detail` after the name of the step.
+    pub fn show_detail(&self, detail: String) {
+        self.bar.set_message(detail);
+    }
+
+    pub fn finish_step(&self, positions: u64) {
+        let name = self.bar.prefix();
+        let mut tally = lock(&self.tally);
+        let seconds = tally.step_started.elapsed().as_secs_f64();
+        tally.steps_done += 1;
+        tally.work_done += std::mem::take(&mut tally.work_of_step);
+        tally.positions_done += positions;
+        (tally.seconds_done, tally.step_started) = (tally.seconds_done + seconds, Instant::now());
+        let line = format!(
+            "[{}/{}] {name}: {} {} in {} ({}/s), {} left",
+            tally.steps_done,
+            tally.steps,
+            Amount(positions),
+            if positions == 1 { "position" } else { "positions" },
+            Time(seconds),
+            Amount((positions as f64 / seconds) as u64),
+            Time(tally.seconds_left()),
+        );
+        drop(tally);
+        self.say(&line);
+    }
+
+    /// The work goes on when nobody reads its progress any more.
+    pub fn say(&self, line: &str) {
+        self.bar.suspend(|| drop(writeln!(io::stderr(), "{line}")));
+    }
+}
+
+impl Drop for StepMeter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
+    tally.lock().unwrap_or_else(PoisonError::into_inner)
+}

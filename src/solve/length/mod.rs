@@ -1,0 +1,125 @@
+//! The length of a win from the empty board, and its main line, without a depth for every position.
+//!
+//! "Decided within r plies" is one bit a position, and half the work of an outcome. The length is
+//! the least r that holds on the empty board.
+
+mod front_file;
+mod line;
+mod passes;
+
+use std::collections::BTreeSet;
+
+use self::front_file::FrontFile;
+use self::passes::Passes;
+use super::Solver;
+use super::progress::{Event, LengthEvent};
+use crate::game::{FEWEST_COWS, Player, Plies, Position, Rules};
+use crate::index::Hands;
+use crate::plan::{Front, Job};
+use crate::retro::SolveError;
+use crate::store::{Folder, MainLine, Role, TableError, remove_file};
+
+/// The most that one trial's length lies beyond the last. Each ply too many is a wasted level.
+const LONGEST_STRIDE: u16 = 8;
+
+impl Solver<'_> {
+    /// The main line of a game that `winner` wins. It resumes, and leaves the line in the folder.
+    pub(crate) fn main_line(
+        &self,
+        winner: Player,
+        watch: &(dyn Fn(LengthEvent<'_>) + Sync),
+    ) -> Result<MainLine, SolveError> {
+        let folder = &self.folder;
+        let _lock = self.lock_folder()?;
+        let line = match folder.main_line() {
+            Some(line) => line,
+            None => {
+                let allowance = self.budget()?.admit_length(folder, Job::LEAST_WHOLE)?;
+                let on_disk = self.intact_fronts()?;
+                let line = self.on_threads(allowance, || {
+                    let mut passes = Passes::new(self, allowance, on_disk, watch);
+                    let length = passes.find_length(winner)?;
+                    drop(passes);
+                    watch(LengthEvent::SearchingLine);
+                    Ok(line::find(folder, self.kernel, length)?)
+                })?;
+                folder.save_main_line(&line)?;
+                line
+            }
+        };
+        fronts_in(folder)?
+            .into_iter()
+            .try_for_each(|it| remove_file(&folder.path_of(it.table())))?;
+        Ok(line)
+    }
+
+    /// Fronts are not synced, so a power cut may have torn some. Those are removed.
+    fn intact_fronts(&self) -> Result<BTreeSet<Front>, SolveError> {
+        let mut intact = fronts_in(&self.folder)?;
+        if !intact.is_empty() {
+            self.report(Event::Checking)?;
+        }
+        for front in intact.clone() {
+            let table = self.folder.open(front.table());
+            match table.and_then(|table| table.map(|it| it.check_blocks()).transpose()) {
+                Ok(Some(())) => continue,
+                Ok(None) | Err(TableError::Damaged { .. }) => intact.remove(&front),
+                Err(error) => return Err(error.into()),
+            };
+            remove_file(&self.folder.path_of(front.table()))?;
+        }
+        Ok(intact)
+    }
+}
+
+impl Passes<'_> {
+    /// Strides out from a guess until the length is enclosed, and then halves the gap.
+    fn find_length(&mut self, winner: Player) -> Result<Plies, SolveError> {
+        let (mut too_short, mut enough) = (None::<u16>, None::<u16>);
+        let (mut length, mut stride) = (guess(self.rules(), winner), 1);
+        loop {
+            let bounds: Vec<Plies> = too_short.into_iter().chain(enough).map(Plies).collect();
+            let holds = self.ends_within(Plies(length), &bounds)?;
+            *(if holds { &mut enough } else { &mut too_short }) = Some(length);
+            stride = (2 * stride).min(LONGEST_STRIDE);
+            // Lengths stay odd for White and even for Black. Nobody wins within two plies.
+            length = match (too_short, enough) {
+                (Some(short), Some(long)) if long == short + 2 => {
+                    // A resumed run has only read these verdicts, and may lack some landmarks.
+                    let both = [short, long].map(Plies);
+                    both.iter().try_for_each(|&length| self.complete(length, &both))?;
+                    return Ok(Plies(long));
+                }
+                (Some(short), Some(long)) => short + (long - short) / 4 * 2,
+                (Some(_), None) => length + stride,
+                (None, _) => length - stride.min((length - 1) / 2 * 2),
+            };
+        }
+    }
+
+    fn ends_within(&mut self, length: Plies, bounds: &[Plies]) -> Result<bool, SolveError> {
+        let start = Front::of_empty_board(self.rules(), length);
+        if !self.has(start) {
+            self.complete(length, bounds)?;
+        }
+        let file = FrontFile::open(self.folder(), &self.resources(), start)?;
+        let holds = file.decides(&Position::start(*self.rules()))?;
+        self.tell(LengthEvent::Verdict(length, holds));
+        Ok(holds)
+    }
+}
+
+/// Only speed depends on it: the placing phase, and a shot a move for all but one of those owed.
+fn guess(rules: &Rules, winner: Player) -> u16 {
+    let shots = u16::from(rules.cows(!winner) - FEWEST_COWS);
+    let plies = u16::from(Hands::at_start(rules).plies_to_empty()) + 2 * shots;
+    plies - u16::from((plies % 2 == 1) != (winner == Player::White))
+}
+
+fn fronts_in(folder: &Folder) -> Result<BTreeSet<Front>, TableError> {
+    let front = |role| match role {
+        Role::Table(table) => Front::in_table(table),
+        _ => None,
+    };
+    Ok(folder.files()?.into_iter().filter_map(|file| front(file.role)).collect())
+}

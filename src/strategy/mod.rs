@@ -1,0 +1,84 @@
+//! A winning strategy that needs no tables.
+//!
+//! It is a cheap *rule* that ranks a position's plies, and a list of *entries*: positions with the
+//! rank of the ply to play. Everywhere else the rule's first ply is played. docs/strategy.md says more.
+
+mod features;
+mod file;
+mod key;
+mod rule;
+mod shipped;
+#[cfg(feature = "cli")]
+mod walk;
+
+use crate::game::{Outcome, Player, Ply, Position, Rules};
+
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    features::{FEATURES, Features},
+    file::StrategyError,
+    key::KeyHashing,
+    rule::{Candidate, Cost, ONE, UNIT_WEIGHTS, in_order},
+};
+pub(crate) use key::Key;
+pub(crate) use rule::Rule;
+
+pub(crate) struct Strategy {
+    pub rules: Rules,
+    pub winner: Player,
+    pub rule: Rule,
+    /// By rising key. Each is a position that the strategy wins.
+    pub entries: Vec<(Key, u8)>,
+    /// From any position that the strategy meets, every game reaches an entry or its end within so
+    /// many of the winner's plies, counted over all those games together.
+    pub reach: u32,
+    /// For each number of the loser's cows, the fewest that the winner has where the strategy plays.
+    pub fewest_cows: Vec<u8>,
+}
+
+impl Strategy {
+    /// Whether the strategy wins from `position`, whoever is to move. A short search proves that,
+    /// and it succeeds in every position that the strategy can meet.
+    pub fn wins(&self, position: &Position) -> bool {
+        let herd = |player| position.herd(player);
+        let fewest = self.fewest_cows.get(usize::from(herd(!self.winner)));
+        fewest.is_some_and(|&fewest| herd(self.winner) >= fewest)
+            && position.ending().is_none()
+            && self.positions_from(position).into_iter().all(|it| self.reaches_entries(it))
+    }
+
+    /// The winner's ply, unless the game is over.
+    pub fn ply(&self, position: &Position) -> Option<Ply> {
+        match self.entry(position).filter(|&rank| rank > 0) {
+            Some(rank) => self.rule.ranked(position).get(usize::from(rank)).map(|it| it.ply),
+            None => self.rule.first(position).map(|it| it.ply),
+        }
+    }
+
+    pub fn entry(&self, position: &Position) -> Option<u8> {
+        let key = Key::of(position, self.winner);
+        let found = self.entries.binary_search_by_key(&key, |&(key, _)| key).ok();
+        found.map(|index| self.entries[index].1)
+    }
+
+    /// The positions in which the winner can next be to move: `position`, or those one ply later.
+    pub fn positions_from(&self, position: &Position) -> Vec<Position> {
+        if position.turn() == self.winner { vec![*position] } else { position.next_positions() }
+    }
+
+    /// Whether the rule leads every game from `position` to an entry or a win, within the reach.
+    fn reaches_entries(&self, position: Position) -> bool {
+        let mut waiting = vec![position];
+        for _ in 0..self.reach {
+            let Some(position) = waiting.pop() else { break };
+            if self.entry(&position).is_none() {
+                let Some(first) = self.rule.first(&position) else { return false };
+                if first.after.ending().is_some_and(|ending| ending.outcome() != Outcome::Loss) {
+                    return false;
+                }
+                waiting.extend(first.after.next_positions());
+            }
+        }
+        waiting.is_empty()
+    }
+}

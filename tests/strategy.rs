@@ -1,0 +1,260 @@
+//! Building, expanding and checking a strategy, and playing by the one that ships.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use morabaraba::play::{Finish, Level, Rng, Searcher, choose};
+use morabaraba::record::{Game, GameResult};
+use morabaraba::{Outcome, Player, Position, Rules, Source, Tablebase};
+use tempfile::TempDir;
+
+use crate::support::binary::{self, Run};
+use crate::support::solved::{self, Solved};
+
+/// A small game with a long win, in which a careless ply can go round in circles.
+const SMALL: &str = "nine-men --cows 3";
+
+/// Compiled as the manual says, which shows that it needs nothing else.
+static CHECKER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("checker/check.rs");
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("check");
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition", "2021", "-o"]).arg(&program).arg(source);
+    assert!(rustc.status().unwrap().success());
+    program
+});
+
+struct Built {
+    file: PathBuf,
+    lines: Vec<String>,
+    _folder: TempDir,
+}
+
+fn build(tables: &Solved) -> Built {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("small.strategy");
+    tables.run_strategy("build", &file).success();
+    let list = tables.run_strategy("expand", &file).success();
+    Built { file, lines: list.lines().map(str::to_owned).collect(), _folder: folder }
+}
+
+static BUILT: LazyLock<Built> = LazyLock::new(|| build(&solved::whole_game(SMALL)));
+
+impl Solved {
+    fn run_strategy(&self, command: &str, file: &Path) -> Run {
+        let args = self.args(command, &[file.to_str().unwrap()]);
+        binary::run(["strategy".to_owned()].into_iter().chain(args))
+    }
+}
+
+fn check(lines: &[String]) -> Run {
+    binary::finish(Command::new(&*CHECKER), &(lines.join("\n") + "\n"))
+}
+
+/// A line's position, and the text of its ply.
+fn parts(line: &str) -> (Position, &str) {
+    let (position, ply) = line.rsplit_once(' ').unwrap();
+    (Position::parse(SMALL.parse().unwrap(), position).unwrap(), ply)
+}
+
+/// The list with the first line changed for which `other_ply` gives a ply, and that line's position.
+fn with_other_ply(other_ply: impl Fn(&Position) -> Option<String>) -> (Vec<String>, String) {
+    let mut lines = BUILT.lines.clone();
+    for line in &mut lines[1..] {
+        let (position, _) = parts(line);
+        if let Some(ply) = other_ply(&position) {
+            *line = format!("{position} {ply}");
+            return (lines, position.to_string());
+        }
+    }
+    panic!("no line has such a ply");
+}
+
+#[test]
+fn the_checker_proves_the_strategies_of_small_games() {
+    assert!(check(&BUILT.lines).success().starts_with("Proved: White wins nine-men --cows 3"));
+    assert_proved("sotho --cows 4", "White");
+}
+
+#[test]
+#[ignore = "slow"]
+fn it_proves_those_of_larger_games_and_of_black() {
+    assert_proved("sotho --cows 5", "White");
+    assert_proved("twelve-men --cows 3,5", "Black");
+}
+
+#[track_caller]
+fn assert_proved(rules: &str, winner: &str) {
+    let verdict = check(&build(&solved::whole_game(rules)).lines).success();
+    assert!(verdict.starts_with(&format!("Proved: {winner} wins {rules} ")), "{verdict}");
+}
+
+#[test]
+fn the_checker_names_a_dropped_position() {
+    for dropped in [1, BUILT.lines.len() / 2, BUILT.lines.len() - 1] {
+        let mut lines = BUILT.lines.clone();
+        let (position, _) = parts(&lines.remove(dropped));
+        check(&lines).assert_fails(1, &position.to_string());
+    }
+}
+
+#[test]
+fn the_checker_names_a_position_with_an_illegal_or_a_losing_ply() {
+    let tables = solved::whole_game(SMALL).tablebase();
+    let (lines, position) = with_other_ply(|it| Some(it.occupied().iter().next()?.to_string()));
+    check(&lines).assert_fails(1, &position);
+    check(&lines).assert_fails(1, "illegal");
+
+    let loses = |next: &Position| tables.outcome(next).unwrap() == Some(Outcome::Win);
+    let (lines, position) = with_other_ply(|it| {
+        it.successors().find(|(_, next)| loses(next)).map(|it| it.0.to_string())
+    });
+    check(&lines).assert_fails(1, &position);
+    check(&lines).assert_fails(1, "which no earlier line wins");
+}
+
+/// Two lines whose plies keep the win, but each of which has a reply that leads to the other.
+#[test]
+fn the_checker_names_a_position_on_a_cycle() {
+    let tables = solved::whole_game(SMALL).tablebase();
+    let winning = |position: &Position| {
+        let keeps =
+            |(_, next): &(_, Position)| tables.outcome(next).unwrap() == Some(Outcome::Loss);
+        position.successors().filter(keeps).collect::<Vec<_>>()
+    };
+    let way = |from: &Position, to: &Position| {
+        let leads_there = |(_, next): &(_, Position)| next.successors().any(|(_, it)| it == *to);
+        winning(from).into_iter().find(leads_there).map(|(ply, _)| ply)
+    };
+    let cycle = BUILT.lines[1..].iter().map(|line| parts(line).0).find_map(|first| {
+        winning(&first).into_iter().find_map(|(there, next)| {
+            let mut seconds = next.successors().map(|(_, second)| second);
+            seconds.find_map(|second| Some((first, there, second, way(&second, &first)?)))
+        })
+    });
+    let (first, there, second, back) = cycle.unwrap();
+    let (mut lines, _) = with_other_ply(|it| (*it == first).then(|| there.to_string()));
+    lines.retain(|line| !line.starts_with(&second.to_string()));
+    lines.push(format!("{second} {back}"));
+    check(&lines).assert_fails(1, &format!("{first} {there}"));
+}
+
+#[test]
+fn the_checker_refuses_other_rules_and_other_text() {
+    let heading = BUILT.lines[0].replace("nine-men", "lasker");
+    check(&[heading]).assert_fails(1, "the rules are lasker --cows 3");
+    check(&BUILT.lines[..1]).assert_fails(1, "no line wins");
+    check(&BUILT.lines[1..]).assert_fails(1, "give a list that starts with");
+    check(&[BUILT.lines[0].clone(), "a7".into()]).assert_fails(1, "line 2");
+}
+
+#[test]
+fn a_file_that_is_damaged_cut_short_or_for_other_rules_is_refused_by_name() {
+    let (tables, bytes) = (solved::whole_game(SMALL), fs::read(&BUILT.file).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("copy");
+    let flipped = |at: usize| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
+    let cut = |length: usize| bytes[..length].to_vec();
+    for damaged in [flipped(9), flipped(15), flipped(bytes.len() / 2), cut(0), cut(13), cut(99)] {
+        fs::write(&file, damaged).unwrap();
+        tables.run_strategy("expand", &file).assert_fails(1, "copy is damaged");
+    }
+    let other = solved::whole_game("sotho --cows 4");
+    other
+        .run_strategy("expand", &BUILT.file)
+        .assert_fails(2, "small.strategy is a strategy for nine-men --cows 3");
+
+    fs::write(&file, "my notes").unwrap();
+    tables.run_strategy("expand", &file).assert_fails(1, "copy is no strategy");
+    tables.run_strategy("build", &file).assert_fails(2, "exists, and is no strategy");
+    assert_eq!(fs::read(&file).unwrap(), b"my notes");
+}
+
+#[test]
+fn a_draw_missing_tables_and_a_clock_are_refused() {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("never.strategy");
+    solved::whole_game("nine-men --cows 4").run_strategy("build", &file).assert_fails(2, "a draw");
+    solved::endgames("sotho")
+        .run_strategy("build", &file)
+        .assert_fails(3, "solve --rules sotho --all");
+    let build = ["strategy", "build", file.to_str().unwrap(), "--rules", "tournament"];
+    binary::run(build).assert_fails(2, "under a shot clock");
+    binary::run(["strategy", "expand", "--cows", "4"]).assert_fails(2, "no strategy is built in");
+    assert!(!file.exists());
+}
+
+/// Black's plies come from `opponent`, and White's from the built-in strategy alone.
+fn game_against(opponent: Searcher, seed: u64) -> Game {
+    let tables = Tablebase::book(Rules::default());
+    let (mut game, mut rng) = (Game::new(Position::start(Rules::default())), Rng::with_seed(seed));
+    while let Some(choice) = choose(&tables, &game, Level::Perfect, &mut rng).unwrap() {
+        let report = tables.report(game.end()).unwrap();
+        let recommended: Vec<_> = report.plies.iter().filter(|it| it.recommended).collect();
+        assert!(
+            report.follows_strategy && !choice.is_guess && recommended.len() == 1,
+            "{}",
+            game.end()
+        );
+        let ply = if game.end().turn() == Player::White {
+            assert_eq!(choice.ply, recommended[0].ply);
+            choice.ply
+        } else {
+            assert_eq!(report.value.unwrap().outcome, Outcome::Loss);
+            opponent.choose(game.end(), &mut rng).unwrap()
+        };
+        game.push(ply).unwrap();
+    }
+    game
+}
+
+#[test]
+fn white_wins_sotho_with_no_tables() {
+    for (seed, plies) in (0..).zip([0, 0, 1, 2, 3, 4]) {
+        let finish = Finish::of(&game_against(Searcher { plies }, seed)).unwrap();
+        assert_eq!(finish.result(), GameResult::Won(Player::White));
+    }
+}
+
+#[test]
+fn a_query_says_when_it_follows_the_strategy_and_when_that_is_left() {
+    let game = game_against(Searcher { plies: 3 }, 0);
+    let position = game.plies()[9].after;
+    let answer = binary::run(["query", "--json", &position.to_string()]);
+    assert_eq!((answer.code, &answer.json_lines()[0]["source"]), (0, &"strategy".into()));
+    let page = binary::run(["query", &position.to_string()]).success();
+    assert!(page.contains("This comes from the built-in winning strategy"), "{page}");
+
+    let tables = Tablebase::book(Rules::default());
+    let source = |next: &Position| tables.report(next).unwrap().source;
+    let (astray, after) = position.successors().find(|(_, next)| source(next).is_none()).unwrap();
+    assert_eq!(source(&position), Some(Source::Strategy));
+    let left = binary::run(["query", &after.to_string()]);
+    assert!(left.code == 3 && left.stdout.contains("no longer known"), "{left:?}");
+    let played = binary::run_with_input(["play", &position.to_string()], &format!("{astray}\n"));
+    assert_eq!(played.success().matches("the outcome is no longer known").count(), 1);
+
+    let mut shots = game.plies().windows(2).skip(8);
+    let [before, shot] =
+        shots.find(|it| it[1].ply.shot.is_some() && it[1].after.turn() == Player::Black).unwrap()
+    else {
+        unreachable!()
+    };
+    let mill = shot.ply.to_string();
+    let pending =
+        ["query", "--json", &before.after.to_string(), "--moves", mill.split('x').next().unwrap()];
+    let pending = binary::run(pending);
+    assert_eq!((pending.code, &pending.json_lines()[0]["outcome"]), (0, &"win".into()));
+}
+
+#[test]
+fn the_built_in_strategy_expands_until_the_pipe_closes() {
+    let mut expand =
+        binary::command(["strategy", "expand"]).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(expand.stdout.take().unwrap()).lines().take(2000);
+    // Every line holds, and only the empty board is still unproved.
+    check(&lines.map(Result::unwrap).collect::<Vec<_>>()).assert_fails(1, "no line wins");
+    assert!(expand.wait().unwrap().success());
+}

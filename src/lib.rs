@@ -17,11 +17,23 @@
 //! | none | rules, notation, game records, probing, and the [`play`] module, which chooses plies and analyses games |
 //! | `solve` | the `solve` module, which computes tables |
 //! | `strategy` | the winning strategy for Sotho, which [`Tablebase::report`] and [`play`] then follow where they lack tables |
+//! | `remote` | `Tablebase::remote`, which reads tables on an HTTP or HTTPS host |
 //! | `cli`, the default | those, and the `morabaraba` command with its server |
+
+#![cfg_attr(
+    all(feature = "page", not(feature = "cli")),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the site needs only a part of what the commands share with it"
+    )
+)]
 
 #[cfg(target_endian = "big")]
 compile_error!("planes are read and written as little-endian words");
 
+#[cfg(feature = "page")]
+mod api;
 #[cfg(feature = "cli")]
 mod cli;
 mod game;
@@ -32,7 +44,7 @@ mod notation;
 #[cfg(feature = "solve")]
 mod plan;
 pub mod play;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod present;
 mod probe;
 #[cfg(feature = "solve")]
@@ -50,6 +62,9 @@ mod verify;
 #[cfg(feature = "cli")]
 mod web;
 
+#[cfg(all(feature = "page", target_family = "wasm"))]
+#[doc(hidden)]
+pub use api::in_browser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

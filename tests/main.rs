@@ -16,6 +16,7 @@ mod error_fields;
 mod expected_values;
 mod find;
 mod handicaps;
+mod hosting;
 mod inputs;
 mod interruptions;
 mod larger_games;

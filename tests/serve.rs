@@ -77,6 +77,41 @@ fn a_record_is_read_in_the_encoding_it_was_saved_in() {
 }
 
 #[test]
+fn a_record_opens_under_its_own_rules_and_is_saved_with_its_notes() {
+    let server = server();
+    let text = "[Event \"Final\"]\n[Rules \"sotho --cows 5\"]\n1. a7! {bold} d4 2. d7 {hm} 0-1";
+    let game = &server.connect().post("/api/record", text).json()["games"][0];
+    assert_eq!((&game["rules"], &game["warnings"]), (&json!("sotho --cows 5"), &json!([])));
+    let saved = |moves| {
+        let request = json!({"rules": game["rules"], "position": "start", "moves": moves, "record": game["pgn"]});
+        server.connect().post("/api/game", request.to_string()).json()["pgn"].to_string()
+    };
+    assert!(saved("a7 d4 d7").contains("1. a7! {bold} 1... d4 2. d7 {hm} 0-1"));
+    for moves in ["a7 d4 g7", "a7 d4 d7 g7"] {
+        let trial = saved(moves);
+        assert!(trial.contains("Final") && trial.contains("{bold}") && !trial.contains("0-1"));
+    }
+}
+
+#[test]
+fn mills_and_threats_are_given_and_a_losing_ply_is_refuted() {
+    let server = server();
+    let post = |url, moves| {
+        server.connect().post(url, json!({"position": MILL_IN_ONE, "moves": moves}).to_string())
+    };
+    let start = post("/api/game", "").json();
+    assert_eq!(
+        (&start["white"]["threats"], &start["black"]["threats"]),
+        (&json!(["g7"]), &json!(["d6"]))
+    );
+    let lesson = post("/api/refute", "g4-g1").json();
+    assert!(lesson["plies"][1]["move"].as_str().unwrap().starts_with("e3-d6x"));
+    assert_eq!(lesson["plies"][1]["scene"]["black"]["mills"], json!([["b6", "d6", "f6"]]));
+    assert!(lesson["moral"].as_str().unwrap().contains("White has fewer than three"));
+    assert_refused(&post("/api/refute", "g4-g7xb6"), 400, "not known to lose");
+}
+
+#[test]
 fn bad_requests_get_a_4xx_and_a_json_error() {
     let server = server();
     for (url, status, words) in [

@@ -16,6 +16,7 @@ _ROW = np.dtype([("white", "<u4"), ("black", "<u4"), ("hands", "u1", 2), ("turn"
 class Tablebase(_native.Tablebase):
     """The tables of one rule set in `folder`, or with no folder the built-in opening book.
 
+    `folder` may also be the URL of a published folder, which is then read in place.
     It never writes, and can be shared between threads. A probe raises `MissingTableError` where no
     table holds the position, and `TableError` where one is damaged.
     """
@@ -52,10 +53,11 @@ class Tablebase(_native.Tablebase):
         return np.frombuffer(self._outcomes(rows.tobytes(), missing, threads), np.int8)
 
     def __repr__(self) -> str:
-        return f"Tablebase({self.folder and str(self.folder)!r}, {str(self.rules)!r})"
+        place = self.url or self.folder
+        return f"Tablebase({place and str(place)!r}, {str(self.rules)!r})"
 
-    def __reduce__(self) -> tuple[type, tuple[Path | None, _native.Rules, int | None]]:
-        return type(self), (self.folder, self.rules, self.cache_bytes)
+    def __reduce__(self) -> tuple[type, tuple[str | Path | None, _native.Rules, int | None]]:
+        return type(self), (self.url or self.folder, self.rules, self.cache_bytes)
 
 
 def _numbers(name: str, values: ArrayLike, most: int, *shapes: tuple[int, ...]) -> NDArray[Any]:

@@ -1,15 +1,23 @@
 //! The folder of tables, as an argument.
 
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use pyo3::prelude::*;
 
 use crate::errors::invalid;
 
+pub fn url_of(typed: &Path) -> Option<&str> {
+    let has_scheme = |text: &str| ["http://", "https://"].iter().any(|it| text.starts_with(it));
+    typed.to_str().filter(|text| has_scheme(&text.trim_start().to_lowercase()))
+}
+
 /// With `~` expanded, and absolute, so that it outlasts a change of the working folder.
 pub fn folder_of(py: Python<'_>, typed: PathBuf) -> PyResult<PathBuf> {
     if typed.as_os_str().is_empty() {
         return Err(invalid("the folder's name is empty: give one such as \"tables\""));
+    }
+    if let Some(url) = url_of(&typed) {
+        return Err(invalid(format!("{url} is on a host, and can only be read: give a folder")));
     }
     let expanded = py.import("os.path")?.call_method1("expanduser", (typed,))?;
     let folder = path::absolute(expanded.extract::<PathBuf>()?)?;

@@ -8,7 +8,7 @@ use pyo3::types::PyByteArray;
 
 use crate::batch;
 use crate::errors::{self, invalid, within};
-use crate::folder::folder_of;
+use crate::folder::{folder_of, url_of};
 use crate::position::Position;
 use crate::rules::{Rules, rules_of};
 use crate::value::{RankedPly, Value};
@@ -17,9 +17,12 @@ use crate::value::{RankedPly, Value};
 #[pyclass(module = "morabaraba._native", frozen, subclass)]
 pub struct Tablebase {
     tables: morabaraba::Tablebase,
-    /// The folder of tables, or `None` for the opening book alone.
+    /// The folder of tables, or `None` for a host or for the opening book alone.
     #[pyo3(get)]
     folder: Option<PathBuf>,
+    /// The address of the tables, if they are on a host.
+    #[pyo3(get)]
+    url: Option<String>,
     /// The bound on the cache of decoded blocks, or `None` for the library's 256 MiB.
     #[pyo3(get)]
     cache_bytes: Option<usize>,
@@ -49,6 +52,16 @@ impl Tablebase {
         cache_bytes: Option<i128>,
     ) -> PyResult<Tablebase> {
         let rules = rules_of(rules)?;
+        let bound = |bytes| within("cache_bytes", bytes, 0..=usize::MAX as i128);
+        let cache_bytes = cache_bytes.map(bound).transpose()?;
+        if let Some(url) = folder.as_deref().and_then(url_of) {
+            let connect = || match cache_bytes {
+                Some(bytes) => morabaraba::Tablebase::remote_with_cache(url, rules, bytes),
+                None => morabaraba::Tablebase::remote(url, rules),
+            };
+            let tables = py.detach(connect).map_err(errors::of_table)?;
+            return Ok(Tablebase { tables, folder: None, url: Some(url.to_owned()), cache_bytes });
+        }
         let folder = folder.map(|typed| folder_of(py, typed)).transpose()?;
         // Without this check the book would answer instead, and hide a mistyped folder.
         if let Some(missing) = folder.as_ref().filter(|folder| !folder.is_dir()) {
@@ -57,8 +70,6 @@ impl Tablebase {
                 missing.display()
             )));
         }
-        let bound = |bytes| within("cache_bytes", bytes, 0..=usize::MAX as i128);
-        let cache_bytes = cache_bytes.map(bound).transpose()?;
         let tables = match (&folder, cache_bytes) {
             (Some(folder), Some(bytes)) => morabaraba::Tablebase::with_cache(folder, rules, bytes),
             (Some(folder), None) => morabaraba::Tablebase::new(folder, rules),
@@ -67,7 +78,7 @@ impl Tablebase {
                 return Err(invalid("cache_bytes needs a folder: give one, or drop it"));
             }
         };
-        Ok(Tablebase { tables, folder, cache_bytes })
+        Ok(Tablebase { tables, folder, url: None, cache_bytes })
     }
 
     /// The rules that the tables answer for.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::csv_rows::write_csv;
 use super::exit::{Exit, InvalidInput};
-use super::game_args::GameArgs;
+use super::game_args::{GameArgs, prepare_scan};
 use super::scope_args::{ScopeArgs, note_no_match};
 use crate::game::Outcome::{Draw, Loss, Win};
 use crate::game::Rules;
@@ -46,9 +46,10 @@ enum Format {
 impl Compare {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let first = self.game.rules()?;
-        let db = self.game.folder()?;
+        let db = self.game.database()?;
         let second = self.second_rules(&first)?;
-        let folders = [&Folder::new(&db, first), &Folder::new(&db, second)];
+        let folders = [&Folder::of(&db, first), &Folder::of(&db, second)];
+        folders.into_iter().try_for_each(prepare_scan)?;
         let db_flag = self.game.db_flag();
         let mut rows = Vec::new();
         for part in self.scope.parts(&folders, &[Content::Outcomes], db_flag)? {

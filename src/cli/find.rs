@@ -7,11 +7,11 @@ use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::game_args::{GameArgs, one_of};
+use super::game_args::{GameArgs, one_of, prepare_scan};
 use super::scope_args::{ScopeArgs, note_no_match, parse_span};
 use crate::game::{Outcome, Plies, Position, Rules, Value};
-use crate::store::Folder;
-use crate::survey::{Filter, OUTCOMES, Search, Span, Until};
+use crate::store::{Folder, Until};
+use crate::survey::{Filter, OUTCOMES, Search, Span};
 
 /// The largest sample. It is limited because the ranks of all its positions are held in memory.
 const LARGEST_SAMPLE: u64 = 10_000_000;
@@ -77,8 +77,9 @@ struct MatchJson {
 
 impl Find {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
+        let folder = Folder::of(&self.game.database()?, self.game.rules()?);
         let filter = self.filter(folder.rules())?;
+        prepare_scan(&folder)?;
         let db = self.game.db_flag();
         let parts = self.scope.parts(&[&folder], &filter.contents(), db)?;
         let mut search = Search::new(&folder, &parts, filter, self.format != Format::Text)?;

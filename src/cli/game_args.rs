@@ -1,6 +1,7 @@
 //! The flags that every command takes: the rules, and the folder of tables.
 
 use std::env;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -10,11 +11,13 @@ use directories::ProjectDirs;
 use super::exit::InvalidInput;
 use super::option_args::{HEADING, OptionArgs};
 use crate::game::{Preset, Rules, RulesError};
-use crate::store::Folder;
+use crate::plan::Bytes;
+use crate::store::host::Host;
+use crate::store::{Database, Folder};
 
 #[derive(Args, Debug)]
 pub(super) struct GameArgs {
-    /// The folder of tables [default: $MORABARABA_DB, else the platform's data folder]
+    /// The folder of tables, or the URL of a published one to read [default: $MORABARABA_DB, else the platform's data folder]
     #[arg(long, value_name = "DIR")]
     db: Option<PathBuf>,
 
@@ -44,8 +47,28 @@ impl GameArgs {
         self.rules.is_some()
     }
 
-    /// The folder of tables, which need not exist yet.
+    /// The tables of a command that only reads them.
+    pub fn database(&self) -> anyhow::Result<Database> {
+        let db = self.folder_or_url()?;
+        Ok(match db.to_str().filter(|text| Host::is_url(text)) {
+            Some(url) => Database::on_host(url)?,
+            None => Database::Disk(db),
+        })
+    }
+
+    /// The folder of tables on this machine, which need not exist yet.
     pub fn folder(&self) -> Result<PathBuf, InvalidInput> {
+        let db = self.folder_or_url()?;
+        if Host::is_url(&db.to_string_lossy()) {
+            return Err(InvalidInput(format!(
+                "{} is on a host, and this command needs a folder on this machine: name one with --db. `morabaraba download` copies tables into it",
+                db.display()
+            )));
+        }
+        Ok(db)
+    }
+
+    fn folder_or_url(&self) -> Result<PathBuf, InvalidInput> {
         // Read here and not by clap, which would refuse an empty variable instead of ignoring it.
         let variable = || env::var_os("MORABARABA_DB").filter(|path| !path.is_empty());
         let platform = || Some(ProjectDirs::from("", "", "morabaraba")?.data_local_dir().into());
@@ -61,6 +84,19 @@ impl GameArgs {
     pub fn db_flag(&self) -> Option<&Path> {
         self.db.as_deref()
     }
+}
+
+/// Before a command reads whole tables. If they are on a host, it says how much that may fetch.
+pub(super) fn prepare_scan(folder: &Folder) -> anyhow::Result<()> {
+    if folder.place().host().is_some() {
+        let files = [folder].into_iter().chain(folder.lenders()).flat_map(Folder::files).flatten();
+        let _ = writeln!(
+            io::stderr(),
+            "note: this reads whole tables from the host, which has {} for these rules. `morabaraba download` makes a copy to keep",
+            Bytes(files.map(|file| file.bytes).sum())
+        );
+    }
+    Ok(folder.fetch_descriptions()?)
 }
 
 /// Refuses a `--db` that names one rule set's folder instead of its parent, which is an easy

@@ -24,12 +24,14 @@ pub(super) struct Info {
 
 impl Info {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let db = self.game.folder()?;
+        let database = self.game.database()?;
+        let db = database.path();
         let chosen = self.game.chosen_rules()?;
         let folders = match chosen {
-            Some(rules) => vec![Folder::new(&db, rules)],
-            None => Folder::all_in(&db)?,
+            Some(rules) => vec![Folder::of(&database, rules)],
+            None => Folder::all_in(&database)?,
         };
+        folders.iter().try_for_each(Folder::fetch_descriptions)?;
         let mut rule_sets: Vec<Holdings> = folders.iter().map(Holdings::of).collect();
         rule_sets.retain(|holdings| holdings.files > 0 || !holdings.faults.is_empty());
         let bytes = rule_sets.iter().map(|holdings| holdings.bytes).sum();
@@ -42,7 +44,7 @@ impl Info {
                 json!({ "folder": folder, "bytes": bytes, "rule_sets": rule_sets })
             )?;
         } else if rule_sets.is_empty() {
-            writeln!(out, "{}", hint::no_tables(&db, chosen, self.game.db_flag()))?;
+            writeln!(out, "{}", hint::no_tables(db, chosen, self.game.db_flag()))?;
         } else {
             let count = counted(rule_sets.len(), "rule set", "rule sets");
             writeln!(out, "{}: {count}, {}", db.display(), Bytes(bytes))?;

@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod csv_rows;
 mod diagram;
+mod download;
 mod examples;
 mod exit;
 mod find;
@@ -13,12 +14,15 @@ mod heading;
 mod info;
 mod job_args;
 mod length;
+mod meter;
 mod option_args;
 mod perft;
 mod plan;
 mod play;
 mod position_args;
+mod publish;
 mod query;
+mod range_args;
 mod remove;
 mod resource_args;
 mod scope_args;
@@ -76,6 +80,10 @@ enum Command {
     Strategy(strategy::StrategyCommand),
     /// List the rule sets that a folder holds, how much of each is solved, and their sizes
     Info(info::Info),
+    /// Prepare a folder of tables for a static web host, so that --db can name its URL
+    Publish(publish::Publish),
+    /// Copy a part of a host's tables into a folder. An interrupted download goes on
+    Download(download::DownloadTables),
     /// Delete one rule set's tables
     Remove(remove::Remove),
     /// Count the ply sequences of a given length, to check a move generator
@@ -101,6 +109,8 @@ impl Command {
             Command::Length(command) => command.run(out),
             Command::Strategy(command) => command.run(out),
             Command::Info(command) => command.run(out),
+            Command::Publish(command) => command.run(out),
+            Command::Download(command) => command.run(out),
             Command::Remove(command) => command.run(out),
             Command::Perft(command) => command.run(out),
             Command::Completions(command) => command.run(CommandLine::command(), out),

@@ -11,6 +11,7 @@ use super::game_args::GameArgs;
 use super::info::write_holdings;
 use crate::plan::Bytes;
 use crate::present::{Holdings, counted};
+use crate::store::host::MANIFEST_NAME;
 use crate::store::{Folder, Lock, hint, remove_file};
 
 #[derive(Args, Debug)]
@@ -69,6 +70,10 @@ impl Remove {
         let freed = Bytes(files.iter().map(|file| file.bytes).sum());
         let count = counted(files.len(), "file", "files");
         writeln!(out, "Removed {count} of {}, {freed}.", folder.rules())?;
+        if db.join(MANIFEST_NAME).exists() {
+            let publish = hint::with_db("morabaraba publish", self.game.db_flag());
+            writeln!(out, "The manifest still lists them: run `{publish}` again.")?;
+        }
         if !is_gone && fs::read_dir(folder.path()).is_ok_and(|mut rest| rest.next().is_some()) {
             writeln!(out, "{} stays, since it holds other files too.", folder.path().display())?;
         }

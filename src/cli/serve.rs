@@ -9,7 +9,8 @@ use clap::Args;
 use super::exit::Exit;
 use super::game_args::GameArgs;
 use super::heading::rules_line;
-use crate::web::{self, Site};
+use crate::api::Site;
+use crate::web;
 
 #[derive(Args, Debug)]
 pub(super) struct Serve {
@@ -26,7 +27,7 @@ pub(super) struct Serve {
 impl Serve {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let rules = self.game.rules()?;
-        let site = Site::new(&self.game.folder()?, self.game.db_flag().map(Into::into), rules);
+        let site = Site::new(&self.game.database()?, self.game.db_flag().map(Into::into), rules);
         let address = SocketAddr::new(self.address, self.port);
         let listener = TcpListener::bind(address).with_context(|| {
             format!("cannot listen on {address} (try another --port or --address)")

@@ -159,6 +159,14 @@ impl Position {
         self.successors().map(|(_, next)| next).collect()
     }
 
+    /// The points on which `player` could close a mill, if it were their turn.
+    #[cfg(feature = "page")]
+    pub(crate) fn threats(&self, player: Player) -> PointSet {
+        let turned = Position { rules: self.rules, setup: Setup { turn: player, ..self.setup } };
+        let plies = if self.ending().is_none() { turned.plies() } else { Vec::new() };
+        plies.iter().filter(|ply| turned.closes_mill(ply.from, ply.to)).map(|ply| ply.to).collect()
+    }
+
     /// The number of ply sequences of length `depth`.
     pub fn perft(&self, depth: u32) -> u64 {
         match depth {

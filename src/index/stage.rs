@@ -124,13 +124,16 @@ impl Stage {
     }
 }
 
-#[cfg(feature = "solve")]
+#[cfg(any(feature = "solve", feature = "page"))]
 impl Stage {
     /// A stage with both hands empty.
     pub const fn moving(cows: u8) -> Stage {
-        Hands::EMPTY.with_cows(cows)
+        Stage { mover_hand: 0, opponent_hand: 0, cows }
     }
+}
 
+#[cfg(feature = "solve")]
+impl Stage {
     /// The inverse of [`Stage::name`].
     pub fn named(name: &str) -> Option<Stage> {
         let mut numbers = name.split(['-', '_']).filter_map(|word| word.parse().ok());

@@ -11,7 +11,7 @@ mod moment;
 mod options;
 mod pending;
 mod ply;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod points;
 mod position;
 pub mod record;
@@ -25,9 +25,12 @@ pub(crate) use self::{
     moment::{Moment, MomentError},
     options::RuleOption,
     pending::PendingShot,
+};
+#[cfg(feature = "page")]
+pub(crate) use self::{
     ply::ply_words,
     points::parse_points,
-    position::{parse_hands, parse_turn},
+    position::{parse_hands, parse_setup, parse_turn, setup_text},
 };
 pub use error::ParseError;
 pub(crate) use options::OPTIONS;

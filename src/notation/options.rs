@@ -37,7 +37,10 @@ pub(crate) enum InFolder {
     Word {
         word: &'static str,
         when: &'static str,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands list folders"))]
+        #[cfg_attr(
+            not(feature = "page"),
+            expect(dead_code, reason = "only commands list folders")
+        )]
         otherwise: &'static str,
     },
 }
@@ -170,7 +173,7 @@ impl InFolder {
     }
 
     /// The value that a folder's whole `name` gives the option, or `None` if it lacks a part.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub fn read<'a>(&self, name: &'a str) -> Option<&'a str> {
         let after = |prefix| name.split('_').find_map(|part| part.strip_prefix(prefix));
         match *self {

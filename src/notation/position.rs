@@ -36,7 +36,7 @@ impl Position {
 }
 
 /// What position text says, before the rules have checked it.
-pub(super) fn parse_setup(rules: Rules, text: &str) -> Result<Setup, ParseError> {
+pub(crate) fn parse_setup(rules: Rules, text: &str) -> Result<Setup, ParseError> {
     let board = rules.board();
     let text = tidy(text, &[',', '=', '-']);
     match text.as_str() {
@@ -146,7 +146,7 @@ impl fmt::Display for Position {
     }
 }
 
-pub(super) fn setup_text(board: Board, setup: &Setup) -> String {
+pub(crate) fn setup_text(board: Board, setup: &Setup) -> String {
     let Setup { cows: [white, black], hands, turn, clock, bans } = *setup;
     let mut text = String::new();
     for point in board.points().iter() {

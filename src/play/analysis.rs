@@ -56,6 +56,7 @@ impl<'a> Analysis<'a> {
     /// Judges every ply of `game`. A missing table is no error: it leaves outcomes unknown.
     pub fn new(tables: &Tablebase, game: &'a Game) -> Result<Analysis<'a>, TableError> {
         let positions: Vec<&Position> = positions(game).collect();
+        tables.fetch_ahead(|| positions.iter().map(|&&at| at).collect(), |_| true);
         let values: Vec<_> =
             positions.iter().map(|at| tables.value(at)).collect::<Result<_, _>>()?;
         let skipped = usize::from(game.start().turn() == Player::Black);

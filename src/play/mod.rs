@@ -19,21 +19,25 @@
 //! ```
 
 mod analysis;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod answer;
 mod choice;
 mod finish;
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 mod line;
+#[cfg(feature = "page")]
+mod refutation;
 #[cfg(feature = "cli")]
 mod shots;
 
 pub use analysis::{Analysis, JudgedPly, Mistake};
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(crate) use answer::{Answer, Line, Stop};
 pub use choice::{Choice, Level, Searcher, choose};
 /// The random numbers that break ties between plies. The same seed gives the same choices.
 pub use fastrand::Rng;
 pub use finish::Finish;
+#[cfg(feature = "page")]
+pub(crate) use refutation::{Shown, refutation};
 #[cfg(feature = "cli")]
 pub(crate) use shots::ShotAnswer;

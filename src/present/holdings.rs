@@ -51,7 +51,7 @@ fn kind_of(file: &OwnFile) -> &'static str {
     let table = match file.role {
         Role::Table(table) => table,
         Role::MainLine => return LENGTH,
-        Role::Partial(_) | Role::Lock => return UNFINISHED,
+        Role::Partial(_) | Role::Download | Role::Lock => return UNFINISHED,
     };
     match table.content {
         Content::Outcomes => OUTCOMES,
@@ -112,10 +112,9 @@ fn handicaps(folder: &Folder) -> Vec<String> {
     let most = rules.larger_hand();
     let is_solved = |&cows: &[u8; 2]| {
         rules.with_cows(cows).is_some_and(|handicap| {
-            let folder = Folder::new(folder.database(), handicap);
+            let folder = folder.beside(handicap);
             let start = Content::Outcomes.of(Hands::at_start(&handicap).with_cows(0));
-            folder.path_of(start).exists()
-                && is_done(&folder, Range::All(Keep::Opening), Depth::None)
+            folder.has_own(start) && is_done(&folder, Range::All(Keep::Opening), Depth::None)
         })
     };
     let hands = (FEWEST_COWS..most).flat_map(|fewer| [[fewer, most], [most, fewer]]);

@@ -1,17 +1,29 @@
-//! Results as words, columns, JSON and pictures, for the command line and the server.
+//! Results as words, columns, JSON and pictures, for the command line and the page.
 
 mod analysis_json;
 mod analysis_summary;
 mod answer_json;
+#[cfg(feature = "cli")]
 mod columns;
+#[cfg(feature = "cli")]
 mod completeness;
+#[cfg(feature = "cli")]
 mod holdings;
+mod lessons;
+#[cfg(feature = "cli")]
 mod picture;
 mod words;
 
 pub(crate) use analysis_json::AnalysisJson;
+#[cfg(feature = "cli")]
 pub(crate) use columns::{Column, aligned, write_columns, write_wrapped};
+#[cfg(feature = "cli")]
 pub(crate) use completeness::Completeness;
+#[cfg(feature = "cli")]
 pub(crate) use holdings::Holdings;
+pub(crate) use lessons::{moral, primer};
+#[cfg(feature = "cli")]
 pub(crate) use picture::{draw_heat_map, draw_histogram};
-pub(crate) use words::{counted, key_cells, outcome_name, player_name, share};
+#[cfg(feature = "cli")]
+pub(crate) use words::key_cells;
+pub(crate) use words::{counted, outcome_name, player_name, share};

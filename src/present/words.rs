@@ -2,11 +2,14 @@
 
 use crate::game::{Outcome, Player, Plies, Rules, Value};
 use crate::index::Stage;
-use crate::play::{Answer, Finish, JudgedPly, ShotAnswer};
+#[cfg(feature = "cli")]
+use crate::play::ShotAnswer;
+use crate::play::{Answer, Finish, JudgedPly};
 use crate::probe::{Report, Source};
-use crate::store::hint;
+use crate::store::{Until, hint};
 use crate::strategy::Strategy;
-use crate::survey::{Key, Until};
+#[cfg(feature = "cli")]
+use crate::survey::Key;
 
 impl Answer {
     /// The position's value in one sentence.
@@ -55,6 +58,7 @@ impl Answer {
     }
 }
 
+#[cfg(feature = "cli")]
 impl ShotAnswer {
     pub fn provenance(&self) -> Option<&'static str> {
         let follows_strategy = self.recommended().is_some_and(|shot| shot.follows_strategy);
@@ -129,6 +133,7 @@ impl JudgedPly {
 }
 
 /// The cells under "cows" and "in hand".
+#[cfg(feature = "cli")]
 pub(crate) fn key_cells(Key { mover, opponent, mover_hand, opponent_hand }: Key) -> [String; 2] {
     let hands = (mover_hand + opponent_hand > 0).then(|| format!("{mover_hand},{opponent_hand}"));
     [format!("{mover} v {opponent}"), hands.unwrap_or_default()]

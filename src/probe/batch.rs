@@ -3,6 +3,7 @@
 //! The files below this one settle what they can in bulk. Whatever meets a missing or damaged table
 //! is left to a single probe, so that a batch gives exactly its answers and its errors.
 
+mod ahead;
 mod bulk;
 mod reads;
 mod search;

@@ -1,12 +1,11 @@
 //! The tables of one rule set, opened when first needed. The book or a larger game stands in for
 //! a missing file.
 
-use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
 use std::time::Instant;
 
-use crate::game::{MOST_COWS, Point, Rules};
+use crate::game::{MOST_COWS, Point};
 use crate::store::{Content, Folder, Table, TableError, TableId};
 
 /// A solve may add a table at any time, but a search must not ask the disk at every position.
@@ -20,33 +19,18 @@ const PROBED: [Content; 3] = [Content::Outcomes, Content::PliesToShot, Content::
 #[derive(Default)]
 struct Entry {
     table: OnceLock<Box<Table>>,
-    /// The table counts as missing until this many milliseconds after `OpenTables::created`.
+    /// The table counts as missing until this time, by [`millis`].
     missing_until: AtomicU64,
 }
 
 pub(super) struct OpenTables {
     folder: Folder,
-    has_files: bool,
     entries: Box<[OnceLock<Box<[Entry]>>]>,
-    created: Instant,
 }
 
 impl OpenTables {
     pub fn new(folder: Folder) -> OpenTables {
-        OpenTables {
-            folder,
-            has_files: true,
-            entries: (0..HANDS * HANDS).map(|_| OnceLock::new()).collect(),
-            created: Instant::now(),
-        }
-    }
-
-    pub fn without_files(rules: Rules) -> OpenTables {
-        OpenTables { has_files: false, ..OpenTables::new(Folder::new(Path::new(""), rules)) }
-    }
-
-    pub fn has_files(&self) -> bool {
-        self.has_files
+        OpenTables { folder, entries: (0..HANDS * HANDS).map(|_| OnceLock::new()).collect() }
     }
 
     pub fn folder(&self) -> &Folder {
@@ -68,7 +52,7 @@ impl OpenTables {
         }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "page")]
     pub fn opened(&self) -> impl Iterator<Item = &Table> {
         let entries = self.entries.iter().filter_map(OnceLock::get).flatten();
         entries.filter_map(|entry| entry.table.get().map(Box::as_ref))
@@ -76,23 +60,28 @@ impl OpenTables {
 
     /// A probe reads only its own game's positions, so a larger game's table needs no narrowing.
     fn first_source(&self, id: TableId) -> Option<Result<Table, TableError>> {
-        let own = self.has_files.then_some(&self.folder);
-        own.and_then(|own| own.open(id).transpose())
+        (self.folder.open(id).transpose())
             .or_else(|| self.folder.open_in_book(id).transpose())
-            .or_else(|| own?.lender(id)?.open(id).transpose())
+            .or_else(|| self.folder.lender(id)?.open(id).transpose())
             .or_else(|| self.folder.open_in_larger_book(id).transpose())
     }
 
     #[cold]
     fn open<'a>(&self, entry: &'a Entry, id: TableId) -> Result<Option<&'a Table>, TableError> {
-        let now = self.created.elapsed().as_millis() as u64;
-        if now < entry.missing_until.load(Relaxed) {
+        let now = millis();
+        if now.is_some_and(|now| now < entry.missing_until.load(Relaxed)) {
             return Ok(None);
         }
         let Some(table) = self.first_source(id).transpose()? else {
-            entry.missing_until.store(now + RETRY_MILLIS, Relaxed);
+            entry.missing_until.store(now.unwrap_or(0) + RETRY_MILLIS, Relaxed);
             return Ok(None);
         };
         Ok(Some(entry.table.get_or_init(|| Box::new(table))))
     }
+}
+
+/// The time since the first call. WebAssembly has no clock, nor a disk to spare.
+fn millis() -> Option<u64> {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    cfg!(not(target_family = "wasm")).then(|| START.elapsed().as_millis() as u64)
 }

@@ -70,6 +70,10 @@ impl Tablebase {
     ///
     /// It may know more than [`Tablebase::value`], since it also asks the built-in strategy.
     pub fn report(&self, position: &Position) -> Result<Report, TableError> {
+        // After a shot or a placement, no depth to the next shot is read.
+        let cows = |it: &Position| (it.occupied().len(), Stage::of(it).hands().total());
+        let with_successors = || [vec![*position], position.next_positions()].concat();
+        self.fetch_ahead(with_successors, |next| cows(next) == cows(position));
         let value = self.value_in_tables(position)?;
         // A ply has a depth only if positions of this stage do.
         let has = |content| Ok::<_, TableError>(self.table(position, content)?.is_some());

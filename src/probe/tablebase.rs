@@ -8,8 +8,8 @@ use super::open_tables::OpenTables;
 use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::Stage;
 use crate::store::{
-    BLOCK_BITS, Content, DepthBlock, Folder, MainLine, OutcomeLookup, SEARCH_PLIES, ScoreBlock,
-    Table, TableError,
+    BLOCK_BITS, Content, Database, DepthBlock, Folder, MainLine, OutcomeLookup, SEARCH_PLIES,
+    ScoreBlock, Table, TableError,
 };
 
 /// The tables of one rule set. It can be shared between threads.
@@ -33,7 +33,27 @@ impl Tablebase {
     /// As [`Tablebase::new`], keeping about `bytes` of decoded blocks at most. The least cache
     /// is about 2 MiB, and the greatest 128 GiB.
     pub fn with_cache(folder: impl AsRef<Path>, rules: Rules, bytes: usize) -> Tablebase {
-        Tablebase::on(OpenTables::new(Folder::new(folder.as_ref(), rules)), bytes)
+        Tablebase::on(Folder::new(folder.as_ref(), rules), bytes)
+    }
+
+    /// The tables for `rules` on an HTTP or HTTPS host, read in place. `url` names a folder that
+    /// `morabaraba publish` has prepared. Needs the feature `remote`.
+    ///
+    /// This fetches the list of its tables. Any later probe may wait for the host, or fail with
+    /// [`TableError::Io`].
+    #[cfg(feature = "remote")]
+    pub fn remote(url: &str, rules: Rules) -> Result<Tablebase, TableError> {
+        Tablebase::remote_with_cache(url, rules, DEFAULT_CACHE_BYTES)
+    }
+
+    /// As [`Tablebase::remote`], with the cache of [`Tablebase::with_cache`].
+    #[cfg(feature = "remote")]
+    pub fn remote_with_cache(
+        url: &str,
+        rules: Rules,
+        bytes: usize,
+    ) -> Result<Tablebase, TableError> {
+        Ok(Tablebase::on(Folder::of(&Database::on_host(url)?, rules), bytes))
     }
 
     /// The opening book alone, which is built into the library. It never touches the disk.
@@ -48,11 +68,18 @@ impl Tablebase {
     /// # Ok::<(), morabaraba::TableError>(())
     /// ```
     pub fn book(rules: Rules) -> Tablebase {
-        Tablebase::on(OpenTables::without_files(rules), DEFAULT_CACHE_BYTES)
+        Tablebase::of(&Database::Nowhere, rules)
     }
 
-    fn on(open_tables: OpenTables, cache_bytes: usize) -> Tablebase {
-        Tablebase { open_tables, caches: Arc::new(Caches::new(cache_bytes)) }
+    pub(crate) fn of(database: &Database, rules: Rules) -> Tablebase {
+        Tablebase::on(Folder::of(database, rules), DEFAULT_CACHE_BYTES)
+    }
+
+    pub(crate) fn on(folder: Folder, cache_bytes: usize) -> Tablebase {
+        Tablebase {
+            open_tables: OpenTables::new(folder),
+            caches: Arc::new(Caches::new(cache_bytes)),
+        }
     }
 
     /// The rules that the tables answer for.
@@ -62,6 +89,10 @@ impl Tablebase {
 
     pub(crate) fn folder(&self) -> &Folder {
         self.open_tables.folder()
+    }
+
+    pub(crate) fn is_on_host(&self) -> bool {
+        self.folder().place().host().is_some()
     }
 
     /// The outcome for the player to move.
@@ -81,8 +112,7 @@ impl Tablebase {
     pub(crate) fn main_line(&self, position: &Position) -> Option<MainLine> {
         let is_start =
             self.answers_for(position) && *position == Position::start(*position.rules());
-        let own = || self.open_tables.has_files().then(|| self.folder().main_line())?;
-        is_start.then(|| own().or_else(|| self.folder().main_line_in_book()))?
+        is_start.then(|| self.folder().main_line().or_else(|| self.folder().main_line_in_book()))?
     }
 
     pub(super) fn with_length(&self, position: &Position, value: Value) -> Value {
@@ -191,12 +221,12 @@ impl Tablebase {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 impl Tablebase {
     /// The tables of `rules` in the same database folder, none of them open yet. One bound covers
     /// the decoded blocks of both.
     pub(crate) fn sharing_cache(&self, rules: Rules) -> Tablebase {
-        let open_tables = OpenTables::new(Folder::new(self.folder().database(), rules));
+        let open_tables = OpenTables::new(self.folder().beside(rules));
         Tablebase { open_tables, caches: self.caches.clone() }
     }
 

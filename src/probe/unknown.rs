@@ -3,7 +3,7 @@
 use super::Tablebase;
 use crate::game::{Position, Rules};
 use crate::index::Stage;
-use crate::store::{Content, TableInfo, Unsolvable, hint, unsolvable};
+use crate::store::{Content, Database, TableInfo, Unsolvable, hint, unsolvable};
 
 /// Why the tables do not know a position. Each message says what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,8 +67,9 @@ impl Tablebase {
         let lacks_depth =
             position.setup().clock > 0 && has(Content::Outcomes) && !has(Content::PliesToShot);
         let content = if lacks_depth { Content::PliesToShot } else { Content::Outcomes };
-        let database = self.open_tables.has_files().then(|| self.folder().database());
-        let outcomes_only = database.is_some() && self.folder().has_only_outcomes();
+        let is_on_disk = matches!(self.folder().place(), Database::Disk(_));
+        let database = is_on_disk.then(|| self.folder().database());
+        let outcomes_only = self.folder().has_only_outcomes();
         Unknown::Unsolved {
             table: TableInfo::new(self.rules(), content.of(stage)),
             command: hint::stage_command(self.rules(), stage, outcomes_only, database),

@@ -59,8 +59,7 @@ fn game_with(folder: &Folder, stage: Stage, of_start: Content) -> Rules {
     let hands = (FEWEST_COWS..=most).rev().flat_map(|fewer| [[most, fewer], [fewer, most]]);
     let games = [asked].into_iter().chain(hands.filter_map(|cows| asked.with_cows(cows)));
     let games: Vec<Rules> = games.filter(|game| has_stage(game, stage)).collect();
-    let is_solved =
-        |game: &&Rules| folder.path_of(of_start.of(Hands::at_start(game).with_cows(0))).exists();
+    let is_solved = |game: &&Rules| folder.has_own(of_start.of(Hands::at_start(game).with_cows(0)));
     let solved = games.iter().filter(is_solved);
     let largest = solved.min_by_key(|game| Reverse(Hands::at_start(game).total()));
     *largest.or(games.first()).unwrap_or(&asked)

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::TableInfo;
+use super::host::HostFault;
 
 /// A table that cannot be used. Each message names the file, and says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -36,15 +37,15 @@ pub enum TableError {
         /// Its format version.
         version: u32,
     },
-    /// The operating system refused.
+    /// The operating system refused, or a host has failed.
     #[error("cannot {action} {}: {cause}. {}", path.display(), advice(cause))]
     #[non_exhaustive]
     Io {
         /// What was tried, such as `read`.
         action: &'static str,
-        /// The file or folder.
+        /// The file or folder, or its address on a host.
         path: PathBuf,
-        /// The operating system's reason.
+        /// The reason.
         cause: io::Error,
     },
 }
@@ -85,6 +86,9 @@ impl TableError {
 
 fn advice(cause: &io::Error) -> &'static str {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    if let Some(fault) = cause.get_ref().and_then(|cause| cause.downcast_ref::<HostFault>()) {
+        return fault.cure();
+    }
     match cause.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => {
             "Make room and run the same command again: it goes on from the last finished step"

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::host::HostedFile;
 #[cfg(feature = "solve")]
 use super::unsolvable;
-use super::{Content, TableId};
-#[cfg(feature = "cli")]
+use super::{Content, Database, TableId};
+#[cfg(feature = "page")]
 use crate::game::Preset;
 use crate::game::Rules;
 #[cfg(feature = "solve")]
@@ -20,6 +21,7 @@ pub(crate) struct Folder {
     rules: Rules,
     name: String,
     path: PathBuf,
+    place: Database,
     pub(super) larger: OnceLock<Arc<[Folder]>>,
 }
 
@@ -40,7 +42,7 @@ fn name_of(rules: &Rules) -> String {
 }
 
 /// The simplest rules whose folder has this name.
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(super) fn rules_named(name: &str) -> Option<Rules> {
     let mut options = Preset::default().options();
     for option in OPTIONS {
@@ -52,8 +54,22 @@ pub(super) fn rules_named(name: &str) -> Option<Rules> {
 
 impl Folder {
     pub fn new(database: &Path, rules: Rules) -> Folder {
+        Folder::of(&Database::Disk(database.to_owned()), rules)
+    }
+
+    pub fn of(database: &Database, rules: Rules) -> Folder {
         let name = name_of(&rules);
-        Folder { rules, path: database.join(&name), name, larger: OnceLock::new() }
+        let path = database.path().join(&name);
+        Folder { rules, name, path, place: database.clone(), larger: OnceLock::new() }
+    }
+
+    /// The folder of other rules in the same database.
+    pub fn beside(&self, rules: Rules) -> Folder {
+        Folder::of(&self.place, rules)
+    }
+
+    pub fn place(&self) -> &Database {
+        &self.place
     }
 
     pub fn rules(&self) -> &Rules {
@@ -70,18 +86,50 @@ impl Folder {
 
     /// The folder that holds every rule set's.
     pub fn database(&self) -> &Path {
-        self.path.parent().expect("the path ends in the rule set's name")
+        self.place.path()
     }
 
     pub fn path_of(&self, id: TableId) -> PathBuf {
         self.path.join(id.to_string())
     }
 
+    /// Whether this folder itself has the file `id`, sound or not.
+    pub fn has_own(&self, id: TableId) -> bool {
+        match &self.place {
+            Database::Disk(_) => self.path_of(id).exists(),
+            Database::Host(host) => {
+                let files = host.manifest.folders.get(&self.name);
+                files.is_some_and(|files| files.contains_key(&id.to_string()))
+            }
+            Database::Nowhere => false,
+        }
+    }
+
+    #[cfg(feature = "page")]
+    pub fn is_empty(&self) -> bool {
+        match self.place.host() {
+            Some(host) => !host.manifest.folders.contains_key(&self.name),
+            None => !self.path.read_dir().is_ok_and(|mut files| files.next().is_some()),
+        }
+    }
+
+    /// The file with this name, if the folder is on a host that has it.
+    pub(super) fn hosted(&self, name: &str) -> Option<HostedFile> {
+        HostedFile::find(self.place.host()?, &self.name, name)
+    }
+
+    /// The rule sets that a host has.
+    #[cfg(feature = "page")]
+    pub fn all_hosted(database: &Database) -> Vec<Folder> {
+        let names = database.host().into_iter().flat_map(|host| host.manifest.folders.keys());
+        names.filter_map(|name| Some(Folder::of(database, rules_named(name)?))).collect()
+    }
+
     /// Whether the tables were solved with `--depth none`, which a suggested solve should repeat.
     pub fn has_only_outcomes(&self) -> bool {
         // Every solve starts with these two stages, and one of them may be the missing file.
         let stages = [6, 7].map(|cows| Stage { mover_hand: 0, opponent_hand: 0, cows });
-        let has = |content: Content| stages.iter().any(|&it| self.path_of(content.of(it)).exists());
+        let has = |content: Content| stages.iter().any(|&it| self.has_own(content.of(it)));
         // A shot clock needs the depth.
         self.rules.options().shot_clock.is_none()
             && has(Content::Outcomes)

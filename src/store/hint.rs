@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::Folder;
+use super::host::Host;
 #[cfg(feature = "cli")]
 use super::{Content, Measure, TableId};
 use crate::game::Rules;
@@ -63,7 +64,7 @@ pub(crate) fn ply_not_kept(hands: Hands, nearest: &[Hands], command: &str) -> St
 }
 
 /// For a stage in which play can repeat, and which has outcomes but no depth.
-#[cfg(feature = "cli")]
+#[cfg(feature = "page")]
 pub(crate) fn depth_missing(stage: Stage) -> String {
     format!(
         "no depth is stored, so `best` only keeps the outcome, and may repeat for ever: `solve {} --depth shot` adds the depth",
@@ -124,9 +125,9 @@ fn depth_flag(id: TableId) -> &'static str {
     if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" }
 }
 
-/// `command` with a `--db` flag, ready for a shell.
+/// `command` with a `--db` flag, ready for a shell. Nothing can be made on a host, so that is left out.
 pub(crate) fn with_db(command: &str, db: Option<&Path>) -> String {
-    db.map_or_else(
+    db.filter(|db| !Host::is_url(&db.to_string_lossy())).map_or_else(
         || command.to_owned(),
         |db| format!("{command} --db {}", shell_word(&db.to_string_lossy())),
     )

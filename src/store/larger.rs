@@ -19,7 +19,7 @@ impl Folder {
                     options.cows = [cows; 2];
                     options.full_board = full_board;
                     let rules = Rules::new(self.rules().preset(), options);
-                    folders.extend(rules.map(|rules| Folder::new(self.database(), rules)));
+                    folders.extend(rules.map(|rules| self.beside(rules)));
                 }
             }
             folders.dedup_by(|a, b| a.name() == b.name());
@@ -32,10 +32,10 @@ impl Folder {
         // A running solve removes its scratch files at any time.
         let is_lasting = !id.content.is_scratch();
         let is_wanted = is_lasting && !self.larger().is_empty() && self.can_hold(id.stage);
-        if !is_wanted || !matches!(self.path_of(id).try_exists(), Ok(false)) {
+        if !is_wanted || self.has_own(id) {
             return None;
         }
-        self.larger().iter().find(|larger| larger.path_of(id).is_file())
+        self.larger().iter().find(|larger| larger.has_own(id))
     }
 
     /// The folder whose file `id` is read for this game.
@@ -47,7 +47,7 @@ impl Folder {
     /// Whether this game or a larger one has the file `id`, sound or not.
     #[cfg(feature = "solve")]
     pub fn has(&self, id: TableId) -> bool {
-        self.holder(id).path_of(id).exists()
+        self.holder(id).has_own(id)
     }
 
     /// The larger games that have a file which this one lacks.

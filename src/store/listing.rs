@@ -5,14 +5,19 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
-use super::folder::rules_named;
+use super::{Database, folder::rules_named, header::ENTRY_BYTES};
 use super::{Folder, TableError, TableId, main_line};
 use crate::index::Stage;
 
 /// The extension of a table that is still being written.
 pub(super) const PARTIAL: &str = "partial";
+/// The extension of a table that is being downloaded. Unlike a partial file, it is resumed.
+pub(super) const DOWNLOAD: &str = "download";
 /// The extension of the file that a single step locks.
 pub(super) const LOCK: &str = "lock";
+
+#[cfg(feature = "cli")]
+const PAGES_AT_ONCE: usize = 1024;
 
 /// A file in a rule set's folder that this program made.
 pub(crate) struct OwnFile {
@@ -27,6 +32,7 @@ pub(crate) enum Role {
     Table(TableId),
     MainLine,
     Partial(TableId),
+    Download,
     Lock,
 }
 
@@ -38,6 +44,7 @@ impl Role {
                 let untagged = || TableId::named(tagged.rsplit_once('.')?.0);
                 TableId::named(tagged).or_else(untagged).map(Role::Partial)
             }
+            (table, DOWNLOAD) => TableId::named(table).map(|_| Role::Download),
             (step, LOCK) => Stage::named(step.split('.').next()?).map(|_| Role::Lock),
             (start, main_line::EXTENSION) => Stage::named(start).map(|_| Role::MainLine),
             _ => TableId::named(name).map(Role::Table),
@@ -48,8 +55,9 @@ impl Role {
 impl Folder {
     /// The rule sets that have a folder in `database`, sorted by name.
     #[cfg(feature = "cli")]
-    pub fn all_in(database: &Path) -> Result<Vec<Folder>, TableError> {
-        let folders = entries(database)?.into_iter().filter(|entry| entry.path().is_dir());
+    pub fn all_in(database: &Database) -> Result<Vec<Folder>, TableError> {
+        let Database::Disk(path) = database else { return Ok(Folder::all_hosted(database)) };
+        let folders = entries(path)?.into_iter().filter(|entry| entry.path().is_dir());
         Ok(folders.filter_map(|entry| Folder::at(&entry.path())).collect())
     }
 
@@ -62,6 +70,13 @@ impl Folder {
     /// The program's files in the folder, sorted by name. Any other file is the user's, and is left
     /// out.
     pub fn files(&self) -> Result<Vec<OwnFile>, TableError> {
+        if let Some(host) = self.place().host() {
+            let listed = host.manifest.folders.get(self.name()).into_iter().flatten();
+            let own = |name: &str, bytes| {
+                Some(OwnFile { role: Role::named(name)?, path: self.path().join(name), bytes })
+            };
+            return Ok(listed.filter_map(|(name, file)| own(name, file.bytes)).collect());
+        }
         let own = |entry: DirEntry| {
             let path = entry.path();
             let role = Role::named(entry.file_name().to_str()?)?;
@@ -70,6 +85,28 @@ impl Folder {
             Some(OwnFile { path, bytes, role })
         };
         Ok(entries(self.path())?.into_iter().filter_map(own).collect())
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Folder {
+    /// On a host, fetches together what opening every table would fetch in turn.
+    pub fn fetch_descriptions(&self) -> Result<(), TableError> {
+        let Some(host) = self.place().host() else { return Ok(()) };
+        let mut parts = Vec::new();
+        for folder in [self].into_iter().chain(self.lenders()) {
+            for file in folder.files()? {
+                let Role::Table(id) = file.role else { continue };
+                let Some(hosted) = folder.hosted(&id.to_string()) else { continue };
+                let start = hosted.listed.trailer_start + (folder.blocks(id) * ENTRY_BYTES) as u64;
+                // A fault is left for the opening to report.
+                parts.extend(
+                    hosted.parts(start, file.bytes.saturating_sub(start)).unwrap_or_default(),
+                );
+            }
+        }
+        let fetched = parts.chunks(PAGES_AT_ONCE).try_for_each(|parts| host.fetch(parts).map(drop));
+        fetched.map_err(|fault| TableError::io("read", self.path())(fault.into()))
     }
 }
 

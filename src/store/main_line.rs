@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "cli")]
 use super::TableError;
-use super::{Folder, book};
+use super::{Database, Folder, book};
 use crate::game::{Outcome, Plies, Ply, Position};
 use crate::index::Stage;
 
@@ -49,7 +49,12 @@ impl Folder {
     }
 
     pub fn main_line(&self) -> Option<MainLine> {
-        MainLine::read(self, &fs::read(self.path().join(self.main_line_name())).ok()?)
+        let name = self.main_line_name();
+        let bytes = match self.place() {
+            Database::Disk(_) => fs::read(self.path().join(name)).ok()?,
+            _ => self.hosted(&name).and_then(|file| file.read(0, file.listed.bytes).ok())?,
+        };
+        MainLine::read(self, &bytes)
     }
 
     pub fn main_line_in_book(&self) -> Option<MainLine> {

@@ -1,4 +1,4 @@
-//! Where the bytes of a table file come from: a memory map, or the opening book.
+//! Where the bytes of a table file come from: a memory map, the opening book, or a host.
 
 use std::borrow::Cow;
 use std::fs::{File, Metadata};
@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use memmap2::Mmap;
 
 use super::error::NotPlain;
+use super::host::HostedFile;
 
 /// A file that can be read at any offset.
 ///
@@ -34,6 +35,16 @@ impl ReadAt for &'static [u8] {
 
     fn read_at(&self, offset: u64, length: u64) -> io::Result<Cow<'_, [u8]>> {
         borrow(self, offset, length)
+    }
+}
+
+impl ReadAt for HostedFile {
+    fn size(&self) -> u64 {
+        self.listed.bytes
+    }
+
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Cow<'_, [u8]>> {
+        Ok(self.read(offset, length)?.into())
     }
 }
 

@@ -2,22 +2,26 @@
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[cfg(feature = "solve")]
 use super::OutcomeBlock;
 use super::codec::plane_of_movers;
-use super::cure::{self, Remains};
-use super::header::{ENTRY_BYTES, HEADER_BYTES, Header, VERSION, block_checksum};
-use super::read_at::{MappedFile, ReadAt};
+use super::cure::Remains;
+use super::header::{ENTRY_BYTES, HEADER_BYTES, block_checksum};
+#[cfg(feature = "cli")]
+use super::host::Listed;
+use super::table_file::TableFile;
 use super::{
-    DepthBlock, Description, Folder, OutcomeLookup, ScoreBlock, TableError, TableId, TableInfo,
-    book, hint, unsolvable,
+    DepthBlock, Description, Folder, OutcomeLookup, ScoreBlock, TableError, TableId, unsolvable,
 };
 #[cfg(feature = "solve")]
 use crate::game::Rules;
 use crate::index::{Layer, Stage};
+
+/// On a host, a block that follows so many others is taken for part of a scan, and more are fetched.
+const BLOCKS_OF_A_SCAN: usize = 4;
+const BLOCKS_AHEAD: usize = 64;
 
 /// A table whose header, block index and description have been checked.
 /// Each block is checked when it is read.
@@ -34,51 +38,13 @@ pub(crate) struct Table {
     narrowed: Option<RangeInclusive<u8>>,
 }
 
-/// A file's bytes, and what an error needs to say about the file.
-struct TableFile {
-    bytes: Box<dyn ReadAt>,
-    is_in_book: bool,
-    path: PathBuf,
-    folder: Folder,
-    id: TableId,
-}
-
-impl TableFile {
-    fn read_at(&self, offset: u64, length: u64) -> Result<Cow<'_, [u8]>, TableError> {
-        self.bytes.read_at(offset, length).map_err(TableError::io("read", &self.path))
-    }
-
-    fn damaged(&self, reason: impl Into<String>) -> TableError {
-        self.fault(reason.into(), Remains::InPlace)
-    }
-
-    fn fault(&self, reason: String, remains: Remains) -> TableError {
-        TableError::Damaged {
-            path: self.path.clone(),
-            table: TableInfo::new(self.folder.rules(), self.id),
-            reason,
-            cure: if self.is_in_book {
-                hint::REINSTALL_COMMAND.to_owned()
-            } else {
-                cure::command(&self.folder, self.id, remains)
-            },
-        }
-    }
-}
-
 impl Folder {
     /// Opens a table and checks its header, or gives `None` if there is no such file.
     pub fn open(&self, id: TableId) -> Result<Option<Table>, TableError> {
         if !self.can_hold(id.stage) {
             return Ok(None);
         }
-        let path = self.path_of(id);
-        let Some(bytes) = MappedFile::open(&path).map_err(TableError::io("read", &path))? else {
-            return Ok(None);
-        };
-        let file =
-            TableFile { bytes: Box::new(bytes), is_in_book: false, path, folder: self.clone(), id };
-        Table::check(self, id, file).map(Some)
+        TableFile::open(self, id)?.map(Table::check).transpose()
     }
 
     /// Opens the opening book's copy of a table, or gives `None` if the book has none.
@@ -86,15 +52,7 @@ impl Folder {
         if !self.can_hold(id.stage) {
             return Ok(None);
         }
-        let Some(bytes) = book::find(self.name(), &id.to_string()) else { return Ok(None) };
-        let file = TableFile {
-            bytes: Box::new(bytes),
-            is_in_book: true,
-            path: format!("the opening book's {id}").into(),
-            folder: self.clone(),
-            id,
-        };
-        Table::check(self, id, file).map(Some)
+        TableFile::in_book(self, id).map(Table::check).transpose()
     }
 
     pub(super) fn can_hold(&self, stage: Stage) -> bool {
@@ -103,31 +61,13 @@ impl Folder {
 }
 
 impl Table {
-    fn check(folder: &Folder, id: TableId, file: TableFile) -> Result<Table, TableError> {
+    pub(super) fn check(file: TableFile) -> Result<Table, TableError> {
         static OPENED: AtomicU64 = AtomicU64::new(0);
-        let size = file.bytes.size();
-        let header_bytes = file.read_at(0, size.min(HEADER_BYTES as u64))?;
-        let header = match Header::read(&header_bytes) {
-            Some(header) => header,
-            None if size == 0 => return Err(file.damaged("it is empty")),
-            None => return Err(file.damaged("it does not start as a table does")),
-        };
-        let Some(trailer_bytes) = size.checked_sub(header.trailer_start) else {
-            return Err(file.damaged("it is cut short"));
-        };
-        let trailer = file.read_at(header.trailer_start, trailer_bytes)?;
-        // Every version keeps this checksum, so a flipped bit is never taken for a newer version.
-        if header.sealed(&trailer) != *header_bytes {
-            return Err(file.damaged("its header, block index and description fail their checksum"));
-        }
-        if header.version > VERSION {
-            let table = TableInfo::new(folder.rules(), id);
-            return Err(TableError::Newer { path: file.path, table, version: header.version });
-        }
-
-        let index_bytes = (header.blocks as usize).saturating_mul(ENTRY_BYTES);
-        let description =
-            trailer.get(index_bytes..).and_then(|json| serde_json::from_slice(json).ok());
+        let (folder, id) = (&file.folder, file.id);
+        let header = file.header()?;
+        let index_bytes = u64::from(header.blocks) * ENTRY_BYTES as u64;
+        let start = file.size().min(header.trailer_start + index_bytes);
+        let description = serde_json::from_slice(&file.read_at(start, file.size() - start)?).ok();
         let description: Description =
             description.ok_or_else(|| file.damaged("its description is unreadable"))?;
         if description.rules != folder.name() {
@@ -148,13 +88,13 @@ impl Table {
             return Err(file.damaged("its blocks or counts do not fit its stage"));
         }
         Ok(Table {
-            file,
             index_start: header.trailer_start,
             blocks: header.blocks as usize,
             description,
             layer: id.stage.layer(folder.rules()),
             serial: OPENED.fetch_add(1, Relaxed),
             narrowed: None,
+            file,
         })
     }
 
@@ -175,7 +115,7 @@ impl Table {
 
     /// Whether its file has been overwritten, replaced or removed since it was opened.
     pub fn is_stale(&self) -> bool {
-        self.file.bytes.is_stale()
+        self.file.is_stale()
     }
 
     pub fn layer(&self) -> &'static Layer {
@@ -237,25 +177,82 @@ impl Table {
 
     /// A block's bytes, which have passed their checksum.
     pub fn checked_block(&self, number: usize) -> Result<Cow<'_, [u8]>, TableError> {
-        let damaged = || self.file.damaged(format!("block {number} fails its checksum"));
-        if number >= self.blocks {
-            return Err(damaged());
+        let Entry { start, length, checksum } = self.entry(number)?;
+        let hosted = self.file.hosted.as_ref();
+        if hosted.is_some_and(|file| file.is_scanned_at(start, length, BLOCKS_OF_A_SCAN)) {
+            let ahead = (number..self.blocks).take(BLOCKS_AHEAD);
+            Table::fetch(&ahead.map(|number| (self, number)).collect::<Vec<_>>())?;
         }
-        let start = if number == 0 { HEADER_BYTES as u64 } else { self.entry(number - 1)?.0 };
-        let (end, checksum) = self.entry(number)?;
-        if end < start || end > self.file.bytes.size() {
-            return Err(damaged());
+        let block = self.file.read_at(start, length)?;
+        if block_checksum(number, &block) == checksum {
+            Ok(block)
+        } else {
+            Err(self.failed(number))
         }
-        let block = self.file.read_at(start, end - start)?;
-        if block_checksum(number, &block) == checksum { Ok(block) } else { Err(damaged()) }
     }
 
-    /// A block's entry in the index: the offset at which the block ends, and its checksum.
-    fn entry(&self, number: usize) -> Result<(u64, u64), TableError> {
-        let offset = self.index_start + (number * ENTRY_BYTES) as u64;
-        let entry = self.file.read_at(offset, ENTRY_BYTES as u64)?;
-        let (words, _) = entry.as_chunks();
-        Ok((u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1])))
+    /// Fetches those of the blocks that are on a host, in two waits: for the index, and for them.
+    pub fn fetch(blocks: &[(&Table, usize)]) -> Result<(), TableError> {
+        let fetch_each = |span_of: fn(&Table, usize) -> Result<(u64, u64), TableError>| {
+            let (mut parts, mut last) = (Vec::new(), None);
+            for &(table, number) in blocks {
+                let Some(hosted) = &table.file.hosted else { continue };
+                let (start, length) = span_of(table, number)?;
+                parts.extend(hosted.parts(start, length).map_err(|_| table.failed(number))?);
+                last = Some((&hosted.host, table));
+            }
+            let Some((host, table)) = last else { return Ok(()) };
+            let folder = table.file.folder.path();
+            host.fetch(&parts).map(drop).map_err(|it| TableError::io("read", folder)(it.into()))
+        };
+        fetch_each(|table, number| Ok(table.span_in_index(number)))?;
+        fetch_each(|table, number| table.entry(number).map(|entry| (entry.start, entry.length)))
+    }
+
+    fn failed(&self, number: usize) -> TableError {
+        self.file.damaged(format!("block {number} fails its checksum"))
+    }
+
+    /// The start and length of a block's entry, together with the entry before it.
+    fn span_in_index(&self, number: usize) -> (u64, u64) {
+        let first = number.saturating_sub(1);
+        (
+            self.index_start + (first * ENTRY_BYTES) as u64,
+            ((number + 1 - first) * ENTRY_BYTES) as u64,
+        )
+    }
+
+    /// The index has each block's end and checksum. A block starts where the one before it ends.
+    fn entry(&self, number: usize) -> Result<Entry, TableError> {
+        if number >= self.blocks {
+            return Err(self.failed(number));
+        }
+        let (offset, length) = self.span_in_index(number);
+        let entries = self.file.read_at(offset, length)?;
+        let (words, _) = entries.as_chunks();
+        let word = |from_end: usize| u64::from_le_bytes(words[words.len() - from_end]);
+        let start = if number == 0 { HEADER_BYTES as u64 } else { word(4) };
+        let (end, checksum) = (word(2), word(1));
+        if end < start || end > self.index_start {
+            return Err(self.failed(number));
+        }
+        Ok(Entry { start, length: end - start, checksum })
+    }
+}
+
+/// Where a block lies in its file.
+struct Entry {
+    start: u64,
+    length: u64,
+    checksum: u64,
+}
+
+#[cfg(feature = "cli")]
+impl Table {
+    /// What a manifest says of this file.
+    pub(super) fn listed(&self) -> Result<Listed, TableError> {
+        let trailer = self.file.read_at(self.index_start, self.file.size() - self.index_start)?;
+        Ok(Listed::new(self.index_start, &trailer))
     }
 }
 

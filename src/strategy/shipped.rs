@@ -1,29 +1,37 @@
 //! The strategy that is built into the library.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::Strategy;
 use crate::game::Rules;
-
-#[cfg(feature = "strategy")]
-static SOTHO: &[u8] = include_bytes!("../../data/sotho.strategy");
-#[cfg(not(feature = "strategy"))]
-static SOTHO: &[u8] = &[];
 
 impl Strategy {
     pub const SHIPPED_NAME: &str = "the built-in strategy";
 
     /// Whether there is one for `rules`. Asking does not unpack it.
     pub fn is_shipped(rules: &Rules) -> bool {
-        !SOTHO.is_empty() && rules.is_same_game(&Rules::default())
+        cfg!(feature = "strategy") && rules.is_same_game(&Rules::default())
     }
 
     pub fn shipped(rules: &Rules) -> Option<&'static Strategy> {
-        static UNPACKED: LazyLock<Strategy> = LazyLock::new(|| {
-            let read = Strategy::read(Path::new(Strategy::SHIPPED_NAME), SOTHO);
-            read.expect("the tests read the same bytes")
-        });
-        Strategy::is_shipped(rules).then(|| &*UNPACKED)
+        static UNPACKED: OnceLock<Option<Strategy>> = OnceLock::new();
+        let packed = Strategy::is_shipped(rules).then(packed)??;
+        UNPACKED
+            .get_or_init(|| Strategy::read(Path::new(Strategy::SHIPPED_NAME), packed).ok())
+            .as_ref()
     }
+}
+
+#[cfg(not(all(feature = "page", target_family = "wasm")))]
+fn packed() -> Option<&'static [u8]> {
+    #[cfg(feature = "strategy")]
+    return Some(include_bytes!("../../data/sotho.strategy"));
+    #[cfg(not(feature = "strategy"))]
+    None
+}
+
+#[cfg(all(feature = "page", target_family = "wasm"))]
+fn packed() -> Option<&'static [u8]> {
+    crate::store::host::Mailbox::own_file("book/sotho.strategy")
 }

@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::{Part, Span, Until};
+use super::{Part, Span};
 use crate::game::{Position, Value};
-use crate::store::{Folder, TableError};
+use crate::store::{Folder, TableError, Until};
 pub(crate) use filter::Filter;
 use sieve::Sieve;
 

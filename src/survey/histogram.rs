@@ -1,7 +1,7 @@
 //! How many positions have each depth, as recorded while solving.
 
-use super::{Key, Until, counts_of};
-use crate::store::{Folder, TableError};
+use super::{Key, counts_of};
+use crate::store::{Folder, TableError, Until};
 
 /// The raw positions of one material, by depth.
 #[derive(Clone, Debug)]

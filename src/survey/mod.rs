@@ -14,4 +14,4 @@ pub(crate) use find::{Filter, Search};
 pub(crate) use histogram::{Histogram, histograms};
 pub(crate) use scope::{Key, Part, Scope, Span};
 pub(crate) use stats::{OUTCOMES, Tally, count_up_to_symmetry, tallies};
-pub(crate) use stored::{Until, counts_of, stored, why_not_stored};
+pub(crate) use stored::{counts_of, stored, why_not_stored};

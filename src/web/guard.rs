@@ -4,11 +4,11 @@ use std::net::IpAddr;
 
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use axum::http::{HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Refusal;
+use crate::api::Refusal;
 
 const LONGEST_URL: usize = 8 << 10;
 
@@ -40,16 +40,16 @@ fn check(request: &Request, is_local: bool) -> Result<(), Refusal> {
     // Another site can point its own name at 127.0.0.1, but cannot change the name it sends.
     if is_local && !is_loopback(host) {
         let advice = "the Host header names another machine: use localhost or 127.0.0.1";
-        return Err(Refusal::new(StatusCode::FORBIDDEN, advice));
+        return Err(Refusal::new(403, advice));
     }
     let is_ours = |origin: &str| origin.split_once("://").is_some_and(|(_, name)| name == host);
     if !text(header::ORIGIN).is_none_or(is_ours) {
         let advice = "pages of other sites may not call this server: open its own page";
-        return Err(Refusal::new(StatusCode::FORBIDDEN, advice));
+        return Err(Refusal::new(403, advice));
     }
     if request.uri().path_and_query().is_some_and(|url| url.as_str().len() > LONGEST_URL) {
         let advice = format!("a URL may have {} KiB at most", LONGEST_URL >> 10);
-        return Err(Refusal::new(StatusCode::URI_TOO_LONG, advice));
+        return Err(Refusal::new(414, advice));
     }
     Ok(())
 }

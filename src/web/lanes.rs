@@ -4,19 +4,10 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use super::Refusal;
+use crate::api::{Refusal, Work};
 
 /// A larger body holds a game of hundreds of plies, or a record of many games.
 const LONGEST_SHORT_BODY: usize = 1 << 10;
-
-/// What an endpoint works on.
-#[derive(Clone, Copy)]
-pub(super) enum Work {
-    /// One position.
-    Position,
-    /// Whole games, or a search. The time grows with the body.
-    Games,
-}
 
 pub(super) struct Lanes {
     positions: Arc<Semaphore>,

@@ -1,29 +1,24 @@
-//! The server: a page, and the JSON that it draws. It keeps no state, and only reads tables.
+//! The server: the page and the endpoints, over HTTP. It keeps no state, and only reads tables.
 
-mod api;
 mod assets;
 mod call;
 mod connections;
 mod guard;
 mod lanes;
 mod patience;
-mod refusal;
-mod site;
 
 use std::io;
 use std::net::TcpListener;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
-use axum::routing::MethodFilter;
 use axum::{Extension, Router};
 
 use connections::Limits;
-use lanes::{Lanes, Work};
-use refusal::Refusal;
-pub(crate) use site::Site;
+use lanes::Lanes;
+
+use crate::api::{ROUTES, Refusal, Site};
 
 /// Answers requests until the process ends.
 pub(crate) fn serve(listener: TcpListener, site: Site) -> io::Result<()> {
@@ -44,19 +39,11 @@ pub(crate) fn serve(listener: TcpListener, site: Site) -> io::Result<()> {
 }
 
 fn routes() -> Router<Arc<Site>> {
-    let get = |endpoint| call::on(MethodFilter::GET, Work::Position, endpoint);
-    let post = |work, endpoint| call::on(MethodFilter::POST, work, endpoint);
-    assets::routes()
-        .route("/api/query", get(api::query))
-        .route("/api/rules", get(api::rules))
-        .route("/api/game", post(Work::Games, api::game))
-        .route("/api/choose", post(Work::Games, api::choose))
-        .route("/api/setup", post(Work::Position, api::setup))
-        .route("/api/record", post(Work::Games, api::record))
-        .fallback(async || {
-            Refusal::new(StatusCode::NOT_FOUND, "no such path: try / or /api/query?position=start")
-        })
+    ROUTES
+        .iter()
+        .fold(assets::routes(), |router, route| router.route(route.path, call::on(route)))
+        .fallback(async || Refusal::new(404, "no such path: try / or /api/query?position=start"))
         .method_not_allowed_fallback(async || {
-            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong method: see the Allow header")
+            Refusal::new(405, "wrong method: see the Allow header")
         })
 }

@@ -7,5 +7,9 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["src/web/page/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["site/page/*.js"],
+    languageOptions: { globals: { ...globals.serviceworker, ...globals.worker, contents: false } },
+  },
   { files: ["tests/browser/*.js"], languageOptions: { globals: globals.node } },
 ];

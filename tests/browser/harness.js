@@ -25,15 +25,22 @@ function findChromium() {
   return found;
 }
 
+/** @returns {string} a folder that lasts as long as the process */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "morabaraba-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
 /**
  * @param {string[]} rules the flags that name them
  * @param {string[]} range the flags that say how much to solve
- * @returns {Promise<{url: string, browser: Browser, stop: () => Promise<void>}>}
+ * @returns {Promise<{url: string, db: string, browser: Browser, stop: () => Promise<void>}>}
  */
 export async function start(rules, range) {
-  const db = mkdtempSync(join(tmpdir(), "morabaraba-"));
-  process.on("exit", () => rmSync(db, { recursive: true, force: true }));
+  const db = scratch();
   execFileSync(BINARY, ["solve", "--db", db, ...rules, ...range], { stdio: "pipe" });
+  execFileSync(BINARY, ["publish", "--db", db]);
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: ["--disable-gpu"],
@@ -43,7 +50,7 @@ export async function start(rules, range) {
     server.kill();
     await browser.close();
   };
-  for await (const url of createInterface(server.stdout)) return { url, browser, stop };
+  for await (const url of createInterface(server.stdout)) return { url, db, browser, stop };
   await stop();
   throw new Error("the server did not start");
 }

@@ -2,72 +2,25 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { after } from "node:test";
 
 import { settled, start } from "./harness.js";
-
-/** @import {BrowserContextOptions, Locator, Page} from "playwright-core" */
+import {
+  PHONE,
+  moves,
+  pick,
+  playRecommended,
+  point,
+  press,
+  select,
+  testsOn,
+  text,
+  visit,
+} from "./person.js";
 
 const { url, browser, stop } = await start(["--rules", "sotho", "--cows", "4"], ["--all"]);
 after(stop);
-
-/**
- * A test on a fresh page. It fails on a script error, a breach of the policy or a foreign request.
- * @param {string} name
- * @param {(page: Page) => Promise<void>} steps
- * @param {BrowserContextOptions} [device]
- */
-function onPage(name, steps, device = {}) {
-  test(name, async () => {
-    const page = await browser.newPage(device);
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => /Policy|Trusted/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
-    await visit(page, url);
-    await steps(page);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
-
-/** @type {(page: Page, address: string) => Promise<void>} */
-async function visit(page, address) {
-  await page.goto("about:blank");
-  await page.goto(address);
-  await settled(page);
-}
-
-/** @type {(page: Page, name: string) => Locator} */
-const point = (page, name) => page.locator(`[data-point="${name}"]`);
-
-/** @type {(page: Page, id: string) => Promise<string>} */
-const text = (page, id) => page.locator(`#${id}`).innerText();
-
-/** @type {(page: Page) => Promise<string>} */
-const moves = async (page) =>
-  (await page.locator("#moves button").allInnerTexts()).join(" ").replaceAll("?", "");
-
-/** @type {(page: Page, names: string) => Promise<void>} */
-async function pick(page, names) {
-  for (const name of names.split(" ")) {
-    await point(page, name).click();
-    await settled(page);
-  }
-}
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-async function press(page, name) {
-  await page.getByRole("button", { name, exact: true }).click();
-  await settled(page);
-}
-
-/** @type {(page: Page, id: string, value: string) => Promise<void>} */
-async function select(page, id, value) {
-  await page.locator(`#${id}`).selectOption(value);
-  await settled(page);
-}
+const onPage = testsOn(browser, url);
 
 onPage("a game with a shot is played, undone, redone and restored from its link", async (page) => {
   assert.match(await point(page, "d4").innerText(), /^[WDL]\d*$/);
@@ -170,38 +123,36 @@ onPage("the editor explains an invalid position, and sets a valid one", async (p
   assert.match(await text(page, "verdict"), /White to move wins, 1 ply/);
 });
 
-onPage(
-  "rules without tables get their own board, and the command that solves them",
-  async (page) => {
-    await select(page, "rules", "nine-men");
-    assert.equal(await page.locator(".point").count(), 24);
-    await visit(page, `${page.url()}&position=WW.W..../B......./..B...B. b 0,0`);
-    assert.match(await text(page, "notices"), /morabaraba solve --rules nine-men --up-to 6/);
-    await select(page, "opponent", "black");
-    assert.match(await text(page, "notices"), /no longer perfect/);
+onPage("rules without tables get their own board, and say what is not known", async (page) => {
+  await select(page, "rules", "nine-men");
+  assert.equal(await page.locator(".point").count(), 24);
+  await visit(page, `${page.url()}&position=WW.W..../B......./..B...B. b 0,0`);
+  assert.match(await text(page, "notices"), /cannot say who wins/);
+  assert.doesNotMatch(await page.locator("body").innerText(), /morabaraba solve|--up-to/);
+  await select(page, "opponent", "black");
+  assert.match(await text(page, "notices"), /no longer perfect/);
 
-    await visit(
-      page,
-      `${url}#rules=tournament&position=WW.W..../B.B...../....B... w 0,0 clock=3 ban=g4-g7`,
-    );
-    assert.match(await text(page, "prompt"), /3 of 20 plies\. White may not play g4-g7/);
+  await visit(
+    page,
+    `${url}#rules=tournament&position=WW.W..../B.B...../....B... w 0,0 clock=3 ban=g4-g7`,
+  );
+  assert.match(await text(page, "prompt"), /3 of 20 plies\. White may not play g4-g7/);
+});
+
+onPage(
+  "with no tables the page follows the Sotho strategy, and says when it is left",
+  async (page) => {
+    await select(page, "rules", "sotho");
+    await select(page, "opponent", "black");
+    for (let move = 0; move < 5; move++) await playRecommended(page);
+    assert.match(await text(page, "verdict"), /White to move wins/);
+    assert.match(await text(page, "notices"), /comes from the built-in winning strategy/);
+    assert.equal(await page.locator(".point.recommended").count(), 1);
+
+    await visit(page, `${url}#rules=sotho&moves=d4+d5+a7+c4+g7+e4+g1+d3+a1+b4`);
+    assert.match(await text(page, "notices"), /the outcome is no longer known/);
   },
 );
-
-onPage("with no tables the page follows the Sotho strategy, and says when it is left", async (page) => {
-  await select(page, "rules", "sotho");
-  await select(page, "opponent", "black");
-  for (let move = 0; move < 5; move++) {
-    await page.locator("#plies .recommended").click();
-    await settled(page);
-  }
-  assert.match(await text(page, "verdict"), /White to move wins/);
-  assert.match(await text(page, "notices"), /comes from the built-in winning strategy/);
-  assert.equal(await page.locator(".point.recommended").count(), 1);
-
-  await visit(page, `${url}#rules=sotho&moves=d4+d5+a7+c4+g7+e4+g1+d3+a1+b4`);
-  assert.match(await text(page, "notices"), /the outcome is no longer known/);
-});
 
 onPage("a broken link says why, and leaves a board", async (page) => {
   await visit(page, `${url}#moves=a7+a7`);
@@ -218,5 +169,71 @@ onPage(
     assert.equal(await moves(page), "start 1. g1");
     assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), 360);
   },
-  { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
+  PHONE,
 );
+
+onPage(
+  "a newcomer is told the rules, the letters and the winning ply, and can play",
+  async (page) => {
+    await select(page, "rules", "sotho");
+    assert.match(await text(page, "primer"), /12 cows[^]*a mill[^]*a win[^]*counts the plies/);
+    assert.match(await text(page, "prompt"), /Only d4 wins/);
+    await press(page, "Play Black");
+    assert.equal(await moves(page), "start 1. d4");
+    await page.getByText("How to play").click();
+    await page.waitForFunction("localStorage.length > 0");
+    await page.reload();
+    assert.equal(await page.locator("#primer-rules").isVisible(), false);
+  },
+);
+
+onPage("threats and mills are shown", async (page) => {
+  await pick(page, "a7 c5 d7");
+  assert.match(await text(page, "prompt"), /White threatens a mill on g7/);
+  assert.equal(await page.locator(".white-threat").getAttribute("data-point"), "g7");
+  await pick(page, "d5 g7 c5");
+  assert.equal(await page.locator("#mills polyline").getAttribute("points"), "-3,-3 0,-3 3,-3");
+});
+
+onPage("why a ply loses is played on the board, and the game stays as it was", async (page) => {
+  const position = "WW.W..../B.B...../....B.../. w 0,0";
+  await visit(page, `${url}#position=${position}`);
+  await select(page, "why-ply", "g4-g1");
+  await press(page, "Why?");
+  assert.match(await text(page, "verdict"), /Why g4-g1 loses: e3-d6x/);
+  assert.equal(await point(page, "d6").locator(".cow.black").count(), 1);
+  await press(page, "Back to the game");
+  assert.deepEqual([await text(page, "position"), await moves(page)], [position, "start"]);
+  assert.equal(await point(page, "g4").locator(".cow.white").count(), 1);
+
+  await select(page, "opponent", "black");
+  await pick(page, "g4 a1");
+  await press(page, "Why did it lose?");
+  assert.match(await text(page, "prompt"), /White has fewer than three cows/);
+});
+
+for (const [width, height] of [
+  [844, 390],
+  [800, 360],
+  [667, 375],
+]) {
+  onPage(
+    `a phone held sideways at ${width}x${height} shows a steady board, the hands and Undo`,
+    async (page) => {
+      const ids = ["board", "white-hand", "black-hand", "undo"];
+      const boxes = () => Promise.all(ids.map((id) => page.locator(`#${id}`).boundingBox()));
+      await select(page, "rules", "sotho");
+      const first = await boxes();
+      for (const box of first) {
+        assert.ok(box && box.x >= 0 && box.y >= 0);
+        assert.ok(box.x + box.width <= width && box.y + box.height <= height, JSON.stringify(box));
+      }
+      assert.ok((first[0]?.height ?? 0) > 0.9 * height);
+      await pick(page, "a7 c5 d7 d5 g7 d5 a1 g1");
+      const later = await boxes();
+      assert.deepEqual([later[0], later[3]], [first[0], first[3]]);
+      assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), width);
+    },
+    { ...PHONE, viewport: { width, height } },
+  );
+}

@@ -2,6 +2,7 @@
 
 pub mod binary;
 pub mod data;
+pub mod host;
 pub mod matches;
 pub mod plain;
 pub mod random;

@@ -54,7 +54,7 @@ impl Analyse {
             let advice = "only grid names can write the Sotho board's d4: drop --pgn-notation";
             return Err(InvalidInput(advice.into()).into());
         }
-        let tables = Tablebase::new(self.game.folder()?, rules);
+        let tables = Tablebase::of(&self.game.database()?, rules);
         let invalid = |error: FileError| InvalidInput(format!("{}: {error}", self.file.display()));
         let text = record::decode(&read(&self.file)?).map_err(invalid)?;
         let games = record::read(&text, rules, self.notation).map_err(invalid)?;

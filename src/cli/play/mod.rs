@@ -57,7 +57,7 @@ impl Play {
             ((!person).to_string(), format!("morabaraba ({})", level.name())),
         ];
         let mut session = Session {
-            tables: Tablebase::new(self.game.folder()?, rules),
+            tables: Tablebase::of(&self.game.database()?, rules),
             db: self.game.db_flag().map(Into::into),
             file: self.save.map(RecordFile::claim).transpose().map_err(InvalidInput)?,
             rng: self.seed.map_or_else(Rng::new, Rng::with_seed),

@@ -36,7 +36,7 @@ pub(super) struct Query {
 
 impl Query {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let tables = Tablebase::new(self.game.folder()?, self.game.rules()?);
+        let tables = Tablebase::of(&self.game.database()?, self.game.rules()?);
         let db = self.game.db_flag();
         let ask = |moment| Reply::new(&tables, moment, self.line);
         if let Some(path) = &self.batch {

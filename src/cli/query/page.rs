@@ -11,8 +11,7 @@ use crate::notation::draw_labels;
 use crate::play::{Answer, Line, ShotAnswer, Stop};
 use crate::present::{Column, aligned, counted, write_wrapped};
 use crate::probe::RankedPly;
-use crate::store::hint;
-use crate::survey::Until;
+use crate::store::{Until, hint};
 
 /// The heading of each depth's column, and where a value has that depth.
 type DepthColumn = (&'static str, fn(Value) -> Option<Plies>);

@@ -12,8 +12,8 @@ use crate::cli::heading::rules_line;
 use crate::cli::scope_args::note_no_match;
 use crate::game::Rules;
 use crate::present::{draw_histogram, key_cells, write_columns};
-use crate::store::{Folder, Missing};
-use crate::survey::{Histogram, Key, Until, histograms, why_not_stored};
+use crate::store::{Folder, Missing, Until};
+use crate::survey::{Histogram, Key, histograms, why_not_stored};
 
 /// One depth of one material. The fields are the columns of the CSV.
 #[derive(Default, Serialize)]

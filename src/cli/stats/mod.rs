@@ -11,12 +11,12 @@ use serde::Serialize;
 
 use super::csv_rows::write_csv;
 use super::exit::{Exit, InvalidInput};
-use super::game_args::{GameArgs, one_of};
+use super::game_args::{GameArgs, one_of, prepare_scan};
 use super::scope_args::{ScopeArgs, note_no_match};
 use crate::game::Rules;
 use crate::present::draw_heat_map;
-use crate::store::{Content, Folder, Missing};
-use crate::survey::{Key, Tally, Until, count_up_to_symmetry, counts_of, tallies};
+use crate::store::{Content, Folder, Missing, Until};
+use crate::survey::{Key, Tally, count_up_to_symmetry, counts_of, tallies};
 pub(super) use table::write_table;
 
 #[derive(Args, Debug)]
@@ -54,7 +54,12 @@ struct StatsJson<'a> {
 
 impl Stats {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let folder = Folder::new(&self.game.folder()?, self.game.rules()?);
+        let folder = Folder::of(&self.game.database()?, self.game.rules()?);
+        if self.up_to_symmetry {
+            prepare_scan(&folder)?
+        } else {
+            folder.fetch_descriptions()?
+        }
         if let Some(until) = self.histogram {
             return self.run_histogram(&folder, until, out);
         }

@@ -49,6 +49,7 @@ pub(super) use list::PlyList;
 pub use names::{Notation, UnnamedPoint};
 pub use notes::{Mark, Notes};
 
+use self::draft::Draft;
 use crate::game::Rules;
 
 /// Reads every game of `text` under `rules`. A game that is at fault does not spoil the others.
@@ -59,9 +60,31 @@ pub fn read(
     rules: Rules,
     notation: Option<Notation>,
 ) -> Result<Vec<Result<Game, GameError>>, FileError> {
+    Ok(drafts(text)?.map(|(draft, number)| replay::game(&draft, number, rules, notation)).collect())
+}
+
+/// As [`read`], but a game whose tags name its rules is read under those.
+#[cfg(feature = "page")]
+pub(crate) fn read_as_tagged(
+    text: &str,
+    rules: Rules,
+    notation: Option<Notation>,
+) -> Result<Vec<Result<Game, GameError>>, FileError> {
+    let read = |(draft, number): (Draft, usize)| {
+        let under = |rules| replay::game(&draft, number, rules, notation);
+        match variants::warning(&draft.tags, rules) {
+            // Where the tag is wrong, the warning of the second reading says so.
+            Some(Warning::OtherRules(own)) => under(own).or_else(|it| under(rules).or(Err(it))),
+            _ => under(rules),
+        }
+    };
+    Ok(drafts(text)?.map(read).collect())
+}
+
+/// Each comes with its number in the file.
+fn drafts(text: &str) -> Result<impl Iterator<Item = (Draft, usize)>, FileError> {
     if text.len() > MOST_BYTES {
         return Err(FileError::TooLarge);
     }
-    let drafts = split::games(text)?.into_iter().zip(1..);
-    Ok(drafts.map(|(draft, number)| replay::game(&draft, number, rules, notation)).collect())
+    Ok(split::games(text)?.into_iter().zip(1..))
 }

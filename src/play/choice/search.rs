@@ -23,7 +23,7 @@ impl Searcher {
         self.choose_among(position, position.plies(), rng)
     }
 
-    pub(super) fn choose_among(
+    pub(in crate::play) fn choose_among(
         self,
         position: &Position,
         mut plies: Vec<Ply>,

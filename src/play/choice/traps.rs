@@ -23,6 +23,9 @@ const HORIZON: f64 = 6.0;
 const DISCOUNT: f64 = 0.9;
 /// Roughly the probes that one choice may spend on later turns.
 const PROBES: f64 = 20_000.0;
+/// On a host, most probes of a large table are a download each. So only a few plies are looked at.
+const PLIES_ON_A_HOST: usize = 3;
+const BITS_OF_A_SMALL_TABLE: u64 = 1 << 23;
 /// What a trap is worth after it has been met 0, 1 and 2 times. The third time ends the game.
 const NOVELTY: [f64; 3] = [1.0, 0.25, 0.0];
 
@@ -41,7 +44,15 @@ pub(super) fn best(
     }
     // Where play cannot repeat, a probe may itself be a search, too slow to spend on later turns.
     let is_stored = Stage::of(game.end()).hands().can_repeat(tables.rules());
-    let probes = if is_stored { PROBES / plies.len() as f64 } else { 0.0 };
+    let stage = Stage::of(game.end());
+    let is_costly =
+        tables.is_on_host() && stage.layer(tables.rules()).bits() > BITS_OF_A_SMALL_TABLE;
+    if is_costly {
+        plies.truncate(PLIES_ON_A_HOST);
+    }
+    let replies = |&ply: &Ply| game.end().after(ply).next_positions();
+    tables.fetch_ahead(|| plies.iter().flat_map(replies).collect(), |_| true);
+    let probes = if is_stored && !is_costly { PROBES / plies.len() as f64 } else { 0.0 };
     let opponent = Opponent { tables, outcome: !outcome };
     let (mut best, mut highest) = (None, f64::NEG_INFINITY);
     for ply in plies {

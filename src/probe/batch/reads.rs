@@ -11,6 +11,8 @@ use crate::store::{BLOCK_BITS, DepthBlock, OutcomeLookup, Table};
 
 /// A thread takes this many blocks at a time: a few milliseconds of work.
 const BLOCKS_IN_A_PART: usize = 128;
+/// From a host, so many parts are fetched at once. Their bytes fit its cache.
+const PARTS_TO_FETCH: usize = 4;
 
 /// Where a position is stored. Places sort by stage, and then by bit.
 #[derive(Clone, Copy)]
@@ -90,7 +92,7 @@ impl Bulk<'_> {
 
     /// The index of each of the sorted `places`, with what `get` makes of its block, its bit and
     /// that index. A place is left out if its table is missing or its block is damaged.
-    fn read<B: Block, T: Send>(
+    pub fn read<B: Block, T: Send>(
         &self,
         places: &[Place],
         get: impl Fn(&B, usize, usize) -> T + Sync,
@@ -129,6 +131,23 @@ impl Bulk<'_> {
             }
             found
         };
-        self.share(&parts, read_part).into_iter().flatten()
+        if !self.tables.is_on_host() {
+            return self.share(&parts, read_part).into_iter().flatten();
+        }
+        let mut found = Vec::new();
+        for group in parts.chunks(PARTS_TO_FETCH).take_while(|_| !self.is_stopped()) {
+            let mut wanted = Vec::new();
+            for (table, blocks) in group {
+                wanted.extend(blocks.iter().map(|places| (*table, places[0].block())));
+            }
+            wanted.retain(|&(table, number)| {
+                cache.read(blocks::key(table, number), |_| ()).is_none()
+            });
+            if Table::fetch(&wanted).is_err() {
+                break;
+            }
+            found.extend(self.share(group, read_part));
+        }
+        found.into_iter().flatten()
     }
 }

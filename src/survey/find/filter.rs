@@ -1,8 +1,8 @@
 //! The conditions on outcome and depth that `find` can ask for.
 
 use crate::game::Outcome;
-use crate::store::Content;
-use crate::survey::{Span, Until};
+use crate::store::{Content, Until};
+use crate::survey::Span;
 
 /// What a position must be, apart from its material. A draw is in no range of depths.
 #[derive(Clone, Copy, Debug)]

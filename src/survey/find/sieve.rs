@@ -5,11 +5,11 @@ use crate::game::{Outcome, Plies, Position, Rules, Value};
 use crate::index::members;
 use crate::store::{
     BLOCK_BITS, BLOCK_WORDS, Content, Count, DepthBlock, Folder, OutcomeBlock, ScoreBlock, Table,
-    TableError,
+    TableError, Until,
 };
 use crate::survey::scan::{Word, bits_where, with_outcome};
 use crate::survey::stored::{reopened, stored};
-use crate::survey::{OUTCOMES, Part, Span, Until};
+use crate::survey::{OUTCOMES, Part, Span};
 
 pub(super) struct Sieve {
     rules: Rules,

@@ -2,7 +2,7 @@
 
 import { byId, capitalised, element } from "./dom.js";
 
-/** @import {Player, Point, RuleSet, Step, Value} from "./api.js" */
+/** @import {Player, Point, RuleSet, Scene, Step, Value} from "./api.js" */
 
 /**
  * What one point shows.
@@ -15,8 +15,20 @@ import { byId, capitalised, element } from "./dom.js";
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+/** @type {Record<string, string>} What a screen reader says of each state. */
+const SPOKEN = {
+  picked: "picked",
+  recommended: "recommended",
+  "in-mill": "in a mill",
+  "white-threat": "White threatens a mill here",
+  "black-threat": "Black threatens a mill here",
+};
+
 /** @type {Map<string, HTMLButtonElement>} */
 const buttons = new Map();
+/** @type {Map<string, string>} Where each point is in the drawing. */
+const places = new Map();
+const mills = svg("g", { id: "mills" });
 
 /**
  * @param {RuleSet} rules
@@ -34,11 +46,13 @@ export function buildBoard({ points, lines }, onPick) {
     // The board is one stop for the Tab key.
     button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
     buttons.set(point.name, button);
+    places.set(point.name, `${point.x},${-point.y}`);
   }
   const drawing = svg("svg", { viewBox: "-3.5 -3.5 7 7", "aria-hidden": "true" });
   drawing.append(
     ...lines.map((line) => svg("polyline", { points: line.map(([x, y]) => [x, -y]).join(" ") })),
     ...points.map(({ x, y }) => svg("circle", { cx: x, cy: -y, r: 0.09 })),
+    mills,
     ...[..."abcdefg"].map((file, index) => svg("text", { x: index - 3, y: 3.56 }, file)),
     ...[..."7654321"].map((rank, index) => svg("text", { x: -3.57, y: index - 3 }, rank)),
   );
@@ -58,10 +72,44 @@ export function paintBoard(lookOf) {
     badge.className = `mark ${typeof mark === "object" ? mark.outcome : ""}`;
     badge.textContent = typeof mark === "object" ? shorthand(mark) : mark ? "•" : "";
     const worth = typeof mark === "object" ? [mark.outcome, ...depths(mark)] : [mark];
-    const marked = ["picked", "recommended"].filter((name) => states[name]);
+    const marked = Object.keys(SPOKEN).flatMap((name) => (states[name] ? [SPOKEN[name]] : []));
     const words = [point, cow ? `${cow} cow` : "empty", ...marked, ...worth];
     button.title = button.ariaLabel = words.filter(Boolean).join(", ");
   }
+}
+
+/**
+ * Paints the cows, mills, threats and hands of a position.
+ * @param {Scene} scene
+ * @param {(point: string) => Look} [moreOf] what to show besides, or instead
+ */
+export function paintScene({ white, black, last }, moreOf = () => ({})) {
+  const closed = [...white.mills, ...black.mills];
+  paintBoard((point) => {
+    const more = moreOf(point);
+    const states = {
+      last: last !== null && Object.values(last).includes(point),
+      "in-mill": closed.flat().includes(point),
+      "white-threat": white.threats.includes(point),
+      "black-threat": black.threats.includes(point),
+      ...more.states,
+    };
+    const isWhite = white.cows.includes(point);
+    return {
+      cow: isWhite ? "white" : black.cows.includes(point) ? "black" : undefined,
+      ...more,
+      states,
+    };
+  });
+  paintMills(closed);
+  paintHand("white", white.hand);
+  paintHand("black", black.hand);
+}
+
+/** @param {string[][]} closed the points of each mill */
+export function paintMills(closed) {
+  const through = (/** @type {string[]} */ mill) => mill.map((it) => places.get(it)).join(" ");
+  mills.replaceChildren(...closed.map((mill) => svg("polyline", { points: through(mill) })));
 }
 
 /** @param {Step | null} step the ply to ring on the board */
@@ -74,7 +122,9 @@ export function preview(step) {
  * @param {Player} player
  * @param {number} count
  */
-export function paintHand(player, count) {
+function paintHand(player, count) {
+  // A cow that is being dragged must stay.
+  if (byId(`${player}-hand`).querySelectorAll(".cow").length === count) return;
   const cows = Array.from({ length: count }, () => element("span", { className: `cow ${player}` }));
   const label = element("span", {}, count > 0 ? `${capitalised(player)} ${count}` : "");
   byId(`${player}-hand`).replaceChildren(label, ...cows);

@@ -38,6 +38,14 @@ export function refill(list, children) {
 }
 
 /**
+ * @param {HTMLSelectElement} menu
+ * @param {string[][]} options the value and the label of each
+ */
+export function fillMenu(menu, options) {
+  menu.replaceChildren(...options.map(([value, label]) => element("option", { value }, label)));
+}
+
+/**
  * Unlike `disabled`, this lets a button keep the keyboard's focus.
  * @param {string} id
  * @param {boolean} isEnabled

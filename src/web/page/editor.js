@@ -1,10 +1,11 @@
-// The position editor. The server decides whether what it shows is a position.
+// The position editor. Its board and its text follow each other, and the backend judges both.
 
 import * as api from "./api.js";
-import { paintBoard } from "./board.js";
+import { paintBoard, paintMills } from "./board.js";
 import { byId } from "./dom.js";
+import { run } from "./tasks.js";
 
-/** @import {Player, View} from "./api.js" */
+/** @import {Player} from "./api.js" */
 
 const turn = byId("edit-turn", HTMLSelectElement);
 const text = byId("edit-text", HTMLInputElement);
@@ -12,23 +13,27 @@ const hands = [byId("edit-white", HTMLInputElement), byId("edit-black", HTMLInpu
 
 /** @type {Map<string, Player>} */
 const cows = new Map();
+let rules = "";
+/** The clock and the bans, which only the text shows. */
+let history = "";
+/** Which of the two was changed last. A late answer must not undo a later change of the other. */
+let isTextNewer = true;
 
 /** @returns {boolean} */
 export function isOpen() {
   return !byId("editor").hidden;
 }
 
-/** @param {View} view the position to start from */
-export function open(view) {
-  cows.clear();
-  view.white.cows.forEach((point) => cows.set(point, "white"));
-  view.black.cows.forEach((point) => cows.set(point, "black"));
-  [hands[0].valueAsNumber, hands[1].valueAsNumber] = [view.white.hand, view.black.hand];
-  [turn.value, text.value, text.placeholder] = [view.turn, "", view.query.position];
+/**
+ * @param {string} name of the rules
+ * @param {string} start the position to start from
+ */
+export async function open(name, start) {
+  [rules, text.value, isTextNewer] = [name, start, true];
+  await readText();
   byId("verdict").textContent = "Editing the position.";
   byId("prompt").textContent = "Pick a point to change it: white, black, then empty.";
   reveal(true);
-  paint();
   turn.focus({ preventScroll: true });
 }
 
@@ -40,28 +45,62 @@ export function close() {
 
 export function clear() {
   cows.clear();
+  history = "";
   hands.forEach((hand) => (hand.value = "0"));
-  paint();
+  onBoardChange();
 }
 
 /** @param {string} point */
 export function change(point) {
   if (cows.get(point) === "black") cows.delete(point);
   else cows.set(point, cows.has(point) ? "black" : "white");
+  onBoardChange();
+}
+
+/** @returns {Promise<string>} the position's text, as the backend writes it */
+export async function position() {
+  await writeText();
+  return (await api.parts(rules, text.value)).position;
+}
+
+export function watchEditor() {
+  [turn, ...hands].forEach((input) => (input.oninput = onBoardChange));
+  text.oninput = () => {
+    isTextNewer = true;
+    run(() => readText().catch(unlessHalfTyped), { givesWay: true });
+  };
+}
+
+function onBoardChange() {
+  isTextNewer = false;
+  paint();
+  run(() => writeText().catch(unlessHalfTyped), { givesWay: true });
+}
+
+/** @param {unknown} error */
+function unlessHalfTyped(error) {
+  if (!(error instanceof api.Refusal)) throw error;
+}
+
+async function readText() {
+  const parts = await api.parts(rules, text.value);
+  if (!isTextNewer) return;
+  cows.clear();
+  parts.white.forEach((point) => cows.set(point, "white"));
+  parts.black.forEach((point) => cows.set(point, "black"));
+  hands.forEach((hand, index) => (hand.valueAsNumber = parts.hands[index]));
+  [turn.value, history] = [parts.turn, parts.history];
   paint();
 }
 
-/**
- * @param {string} rules
- * @returns {Promise<string>} the position's text
- */
-export async function position(rules) {
-  if (text.value.trim()) return text.value.trim();
+async function writeText() {
+  if (isTextNewer) return;
   const [white, black] = ["white", "black"].map((player) =>
     [...cows.keys()].filter((point) => cows.get(point) === player).join(),
   );
   const inHand = hands.map((hand) => hand.value).join();
-  return (await api.setup({ rules, white, black, turn: turn.value, hands: inHand })).position;
+  const draft = await api.draft({ rules, white, black, turn: turn.value, hands: inHand });
+  if (!isTextNewer) text.value = draft.position + history;
 }
 
 /** @param {boolean} isShown */
@@ -72,4 +111,5 @@ function reveal(isShown) {
 
 function paint() {
   paintBoard((point) => ({ cow: cows.get(point) }));
+  paintMills([]);
 }

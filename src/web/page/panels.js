@@ -3,7 +3,7 @@
 import { depths, preview, shorthand } from "./board.js";
 import { byId, capitalised, element, refill } from "./dom.js";
 
-/** @import {Ply, RuleSet, View} from "./api.js" */
+/** @import {Ply, View} from "./api.js" */
 
 /**
  * Plies of equal value share a row.
@@ -79,12 +79,6 @@ export function listMoves({ at, analysis: { plies, summary } }, showsValues, onJ
     buttons.map((button) => element("li", {}, button)),
   );
   list.scrollTop = buttons[at].offsetTop - list.clientHeight / 2;
-
-  const last = plies[at - 1];
-  byId("mistake").textContent = last?.mistake
-    ? `${capitalised(last.player)}’s ${last.move} turned a ${last.before} into a ${last.after}. ` +
-      `The ${last.before} was kept by ${last.kept_by.join(", ")}.`
-    : "";
   byId("summary").textContent = summary.join(" ");
 }
 
@@ -93,27 +87,27 @@ export function listMoves({ at, analysis: { plies, summary } }, showsValues, onJ
  * @param {boolean} hasGuessed whether the program's last ply lacked tables
  * @param {string[]} warnings about the open record
  */
-export function showNotices({ query, provenance, advice, solve }, hasGuessed, warnings) {
+export function showNotices({ query, provenance, trouble }, hasGuessed, warnings) {
   const notices = [
-    hasGuessed && "The program has no table here. It searches, and is no longer perfect.",
+    trouble && `The tables cannot be used just now: ${trouble}.`,
+    hasGuessed && "The program has no stored answer here. It searches, and is no longer perfect.",
     provenance,
-    ...[query.note, !solve && advice, ...warnings].map((text) => text && `${capitalised(text)}.`),
-  ].flatMap((text) => (text ? [element("p", {}, text)] : []));
-  if (solve) {
-    const code = element("code", {}, solve);
-    notices.push(
-      element("p", {}, "Some outcomes here need a table that is missing. To make it, run:", code),
-    );
-  }
-  byId("notices").replaceChildren(...notices);
+    query.outcome === "unknown"
+      ? "This board has no stored answer for this position, so it cannot say who wins. You can still play on."
+      : query.moves.some((ply) => ply.outcome === "unknown") &&
+        "A ? marks a ply whose outcome this board does not know.",
+    query.note && "This board knows who wins, but not the way to the end.",
+    ...warnings.map((text) => `${capitalised(text)}.`),
+  ];
+  byId("notices").replaceChildren(...notices.flatMap((it) => (it ? [element("p", {}, it)] : [])));
+  byId("reconnect").hidden = !trouble;
 }
 
 /**
  * @param {View} view
- * @param {RuleSet} rules
  * @returns {string[]} a sentence for the clock and each ban, where the position has them
  */
-export function restrictions({ clock, white, black }, { shot_clock }) {
+export function restrictions({ clock, white, black, rule_set: { shot_clock } }) {
   return [
     clock > 0 ? `Shot clock: ${clock} of ${shot_clock} plies.` : "",
     white.ban ? `White may not play ${white.ban}.` : "",

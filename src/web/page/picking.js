@@ -1,4 +1,4 @@
-// Narrowing the server's list of legal plies down to one, a point at a time.
+// Narrowing the backend's list of legal plies down to one, a point at a time.
 
 /** @import {Ply, View} from "./api.js" */
 

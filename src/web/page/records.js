@@ -2,23 +2,16 @@
 
 import * as api from "./api.js";
 import { byId, capitalised, element } from "./dom.js";
+import { begin, game } from "./game.js";
+import { run } from "./tasks.js";
 
 /** @import {FaultyGame, RecordedGame} from "./api.js" */
 
-/**
- * What reading a record needs from the rest of the page.
- * @typedef {object} Host
- * @property {() => string} rules
- * @property {(task: () => Promise<void>) => void} run
- * @property {(game: RecordedGame, rules: string) => Promise<void>} open
- */
-
-/** @param {Host} host */
-export function watchRecords(host) {
+export function watchRecords() {
   const picker = byId("record-file", HTMLInputElement);
   const text = byId("record-text", HTMLTextAreaElement);
-  byId("record-read").onclick = () => read(host, new Blob([text.value]), host.rules());
-  picker.onchange = () => picker.files?.[0] && read(host, picker.files[0], host.rules());
+  byId("record-read").onclick = () => read(new Blob([text.value]), game.line.rules);
+  picker.onchange = () => picker.files?.[0] && read(picker.files[0], game.line.rules);
   // Otherwise choosing the same file again, after mending it, would count as no change.
   picker.onclick = () => void (picker.value = "");
 }
@@ -41,26 +34,22 @@ export function save(pgn) {
 
 /**
  * Lists a record's games, and opens the first that is legal.
- * @param {Host} host
  * @param {Blob} file
  * @param {string} rules
  */
-function read(host, file, rules) {
-  /** @param {RecordedGame | FaultyGame} game */
-  const entry = (game) => {
-    if ("moves" in game) {
-      const onclick = () => host.run(() => host.open(game, rules));
-      const name = [title(game), `${game.moves.length} plies`].filter(Boolean).join(", ");
+function read(file, rules) {
+  /** @param {RecordedGame | FaultyGame} found */
+  const entry = (found) => {
+    if ("moves" in found) {
+      const onclick = () => run(() => open(found));
+      const name = [title(found), `${found.moves.length} plies`].filter(Boolean).join(", ");
       return [element("button", { onclick }, name)];
     }
-    const [other, fault] = [game.legal_under, element("p", {}, `${capitalised(game.error)}.`)];
+    const [other, fault] = [found.legal_under, element("p", {}, `${capitalised(found.error)}.`)];
     if (!other) return [fault];
-    return [
-      fault,
-      element("button", { onclick: () => read(host, file, other) }, `Read as ${other}`),
-    ];
+    return [fault, element("button", { onclick: () => read(file, other) }, `Read as ${other}`)];
   };
-  host.run(async () => {
+  run(async () => {
     const list = byId("games");
     list.replaceChildren();
     const { games } = await api.record(
@@ -68,8 +57,14 @@ function read(host, file, rules) {
       rules,
       byId("record-notation", HTMLSelectElement).value,
     );
-    games.forEach((game) => list.append(element("li", {}, ...entry(game))));
-    const first = games.find((game) => "moves" in game);
-    if (first) await host.open(first, rules);
+    games.forEach((found) => list.append(element("li", {}, ...entry(found))));
+    const first = games.find((found) => "moves" in found);
+    if (first) await open(first);
   });
+}
+
+/** @param {RecordedGame} record */
+function open(record) {
+  const { rules, position, moves } = record;
+  return begin({ rules, position, moves }, { record, opponent: "" });
 }

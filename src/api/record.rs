@@ -3,9 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::{Call, Refusal, Reply, Site};
 use crate::notation::record::{self, Game, GameResult, Notation};
-use crate::web::call::{Call, Reply};
-use crate::web::{Refusal, Site};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,13 +14,13 @@ struct RecordRequest {
 }
 
 /// The body is the file as it was saved, so that its encoding is found as `analyse` finds it.
-pub(in crate::web) fn record(site: &Site, call: &Call) -> Result<Reply, Refusal> {
+pub(super) fn record(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let RecordRequest { rules, notation } = call.parameters()?;
-    let rules = *site.tables(rules.as_deref())?.rules();
+    let rules = site.rules(rules.as_deref())?;
     let unknown = || Refusal::invalid("no such notation: choose grid, numbers or rings");
     let notation = notation.map(|name| Notation::named(&name).ok_or_else(unknown)).transpose()?;
-    let text = record::decode(&call.body).map_err(Refusal::invalid)?;
-    let games = record::read(&text, rules, notation).map_err(Refusal::invalid)?;
+    let text = record::decode(call.body).map_err(Refusal::invalid)?;
+    let games = record::read_as_tagged(&text, rules, notation).map_err(Refusal::invalid)?;
     let games = games.iter().map(|game| match game {
         Ok(game) => readable(game),
         Err(error) => json!({
@@ -36,6 +35,8 @@ fn readable(game: &Game) -> Value {
     let plies = || game.plies().iter();
     let comments = [&game.comments].into_iter().chain(plies().map(|it| &it.notes.comments));
     json!({
+        "rules": game.start().rules().to_string(),
+        "pgn": game.to_pgn(Notation::Grid).ok(),
         "white": game.tag("White"),
         "black": game.tag("Black"),
         "result": game.result.map(GameResult::score),

@@ -1,22 +1,10 @@
-//! The endpoints. docs/web.md describes their JSON.
-
-mod game;
-mod record;
-mod replay;
-mod rules;
+//! The value of a position, and the program's ply in it.
 
 use fastrand::Rng;
 use serde::Deserialize;
 use serde_json::json;
 
-pub(super) use game::game;
-pub(super) use record::record;
-pub(super) use rules::rules;
-
-use super::call::{Call, Reply};
-use super::{Refusal, Site};
-use crate::game::{Position, Setup};
-use crate::notation::{parse_hands, parse_points, parse_turn};
+use super::{Call, Refusal, Reply, Site, replay};
 use crate::play::{self, Answer, Level};
 
 #[derive(Deserialize)]
@@ -31,7 +19,7 @@ struct QueryRequest {
 /// The object of `query --json`.
 pub(super) fn query(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let QueryRequest { rules, position, moves } = call.parameters()?;
-    let tables = &*site.tables(rules.as_deref())?;
+    let tables = &*site.offered(rules.as_deref())?;
     let game = replay::play(*tables.rules(), &position, &moves)?;
     Reply::of(&Answer::new(tables, game.end())?)
 }
@@ -65,26 +53,4 @@ fn level_named(name: &str) -> Result<Level, Refusal> {
         let names: Vec<&str> = Level::ALL.iter().map(|level| level.name()).collect();
         Refusal::invalid(format!("no such level: choose from {}", names.join(", ")))
     })
-}
-
-/// Each part is written as for the flag of the same name.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SetupRequest {
-    rules: Option<String>,
-    white: String,
-    black: String,
-    turn: String,
-    hands: String,
-}
-
-/// The text of the position that the editor shows.
-pub(super) fn setup(site: &Site, call: &Call) -> Result<Reply, Refusal> {
-    let SetupRequest { rules, white, black, turn, hands } = call.json()?;
-    let rules = *site.tables(rules.as_deref())?.rules();
-    let [white, black] = [white, black].map(|cows| parse_points(&cows).map_err(Refusal::invalid));
-    let mut setup = Setup::new(white?, black?, parse_turn(&turn).map_err(Refusal::invalid)?);
-    setup.hands = parse_hands(&hands).map_err(Refusal::invalid)?;
-    let position = Position::new(rules, setup).map_err(Refusal::invalid)?;
-    Reply::of(&json!({ "position": position.to_string() }))
 }

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::replay;
-use crate::game::{Player, Ply, Point, Position};
-use crate::notation::record::Notation;
+use super::rules::rule_set;
+use super::scene::{Scene, Step};
+use super::{Call, Refusal, Reply, Site};
+use crate::notation::record::{self, Game, Notation};
 use crate::play::{Analysis, Answer, Finish};
 use crate::present::{AnalysisJson, player_name};
-use crate::web::call::{Call, Reply};
-use crate::web::{Refusal, Site};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,19 +19,21 @@ struct GameRequest {
     moves: String,
     /// The plies played at the moment to show. The default is all of them.
     at: Option<usize>,
+    /// The PGN that the game was opened from. Its tags and notes are kept in the new one.
+    record: Option<String>,
 }
 
 #[derive(Serialize)]
 struct View<'a> {
     at: usize,
     turn: &'static str,
-    white: Side,
-    black: Side,
+    #[serde(flatten)]
+    scene: Scene,
+    rule_set: serde_json::Value,
     clock: u16,
     query: &'a Answer,
     /// The points of each of the query's moves, in the same order.
     steps: Vec<Step>,
-    last: Option<Step>,
     verdict: String,
     provenance: Option<&'static str>,
     finish: Option<String>,
@@ -42,25 +44,14 @@ struct View<'a> {
     pgn: String,
 }
 
-#[derive(Serialize)]
-struct Side {
-    cows: Vec<&'static str>,
-    hand: u8,
-    ban: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Step {
-    from: Option<&'static str>,
-    to: &'static str,
-    shot: Option<&'static str>,
-}
-
-pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
-    let GameRequest { rules, position, moves, at } = call.json()?;
+pub(super) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
+    let GameRequest { rules, position, moves, at, record } = call.json()?;
     let tables = &*site.tables(rules.as_deref())?;
     let mut whole = replay::play(*tables.rules(), &position, &moves)?;
-    whole.result = Finish::of(&whole).map(Finish::result);
+    if let Some(pgn) = record {
+        whole = with_notes(&whole, &pgn)?;
+    }
+    whole.result = whole.result.or(Finish::of(&whole).map(Finish::result));
     let mut so_far = whole.clone();
     while at.is_some_and(|at| so_far.plies().len() > at) {
         so_far.pop();
@@ -71,12 +62,11 @@ pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     Reply::of(&View {
         at: so_far.plies().len(),
         turn: player_name(position.turn()),
-        white: Side::of(position, Player::White),
-        black: Side::of(position, Player::Black),
+        scene: Scene::of(position, so_far.plies().last().map(|recorded| recorded.ply)),
+        rule_set: rule_set(tables),
         clock: position.setup().clock,
         query,
         steps: query.report.plies.iter().map(|ranked| ranked.ply.into()).collect(),
-        last: so_far.plies().last().map(|recorded| recorded.ply.into()),
         verdict: query.verdict(),
         provenance: query.provenance(),
         finish: Finish::of(&so_far).map(|finish| finish.to_string()),
@@ -87,18 +77,20 @@ pub(in crate::web) fn game(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     })
 }
 
-impl Side {
-    fn of(position: &Position, player: Player) -> Side {
-        Side {
-            cows: position.cows(player).iter().map(Point::name).collect(),
-            hand: position.hand(player),
-            ban: position.setup().bans[player.index()].map(|ban| ban.to_string()),
-        }
+/// `game` with the tags of a record, and with its notes and result as far as it follows the record.
+fn with_notes(game: &Game, pgn: &str) -> Result<Game, Refusal> {
+    let mut records = record::read(pgn, *game.start().rules(), None).map_err(Refusal::invalid)?;
+    let noted = records.pop().transpose().map_err(Refusal::invalid)?;
+    let noted = noted.filter(|noted| noted.start() == game.start());
+    let mut noted = noted.ok_or_else(|| Refusal::invalid("the record is of another game"))?;
+    let pairs = noted.plies().iter().zip(game.plies());
+    let shared = pairs.take_while(|(recorded, played)| recorded.ply == played.ply).count();
+    while noted.plies().len() > shared {
+        noted.pop();
     }
-}
-
-impl From<Ply> for Step {
-    fn from(Ply { from, to, shot }: Ply) -> Step {
-        Step { from: from.map(Point::name), to: to.name(), shot: shot.map(Point::name) }
+    for played in &game.plies()[shared..] {
+        noted.result = None;
+        noted.push(played.ply).map_err(Refusal::invalid)?;
     }
+    Ok(noted)
 }

@@ -1,9 +1,9 @@
 //! The game that a request names: a position, and plies from it.
 
+use super::Refusal;
 use crate::game::{Position, Rules};
 use crate::notation::ply_words;
 use crate::notation::record::Game;
-use crate::web::Refusal;
 
 /// Every ply costs probes, so this bounds the work of one request.
 const MOST_PLIES: usize = 1000;

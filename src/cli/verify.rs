@@ -1,7 +1,5 @@
 //! `verify`: every checksum and digest, then values against their successors.
 
-mod meter;
-
 use std::io::{self, Write};
 
 use anyhow::bail;
@@ -9,14 +7,14 @@ use clap::{Args, value_parser};
 use indicatif::HumanCount;
 
 use super::exit::Exit;
-use super::game_args::GameArgs;
+use super::game_args::{GameArgs, prepare_scan};
 use super::heading::rules_line;
+use super::meter::Meter;
 use crate::index::Stage;
 use crate::present::{Column, Completeness, aligned};
 use crate::probe::Tablebase;
 use crate::store::{Content, Folder, Missing, TableId};
 use crate::verify::{Checked, Coverage, check_file, check_values, ends_the_opening};
-use meter::Meter;
 
 /// An upper limit on the cache, which takes memory only as blocks are read.
 const CACHE_BYTES: usize = 1 << 30;
@@ -48,8 +46,10 @@ pub(super) struct Verify {
 
 impl Verify {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let tables = Tablebase::with_cache(self.game.folder()?, self.game.rules()?, CACHE_BYTES);
+        let tables =
+            Tablebase::on(Folder::of(&self.game.database()?, self.game.rules()?), CACHE_BYTES);
         let folder = tables.folder();
+        prepare_scan(folder)?;
         let db = self.game.db_flag();
         let is_asked_for =
             |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
@@ -78,7 +78,7 @@ impl Verify {
 
 /// Names the rule sets that are not checked. Without `--rules`, a user could think that all were.
 fn note_other_rule_sets(folder: &Folder) {
-    let all = Folder::all_in(folder.database()).unwrap_or_default();
+    let all = Folder::all_in(folder.place()).unwrap_or_default();
     for rules in all.iter().filter(|other| other.name() != folder.name()).map(Folder::rules) {
         let _ = writeln!(io::stderr(), "note: this leaves out the tables of --rules {rules}");
     }
@@ -99,7 +99,8 @@ fn files(folder: &Folder, stages: &[Stage], out: &mut impl Write) -> anyhow::Res
         let heading = aligned(&FILE_COLUMNS, ["table", "digest"]);
         writeln!(out, "{}\n\n{heading}", rules_line(folder.rules()))?;
     }
-    let meter = Meter::new("blocks", ids.iter().map(|&id| folder.blocks(id) as u64).sum());
+    let meter =
+        Meter::new("checked", "blocks", ids.iter().map(|&id| folder.blocks(id) as u64).sum());
     let mut faults = 0;
     for &id in &ids {
         match check_file(folder.holder(id), id, &|blocks| meter.advance(blocks)) {
@@ -136,7 +137,8 @@ fn values(
     let shares = coverage.shares(tables.rules(), stages);
     let heading = ["positions with", "stored", "passed", "unchecked"];
     writeln!(out, "\n{}", aligned(&VALUE_COLUMNS, heading))?;
-    let meter = Meter::new("positions", shares.iter().map(|share| share.positions).sum());
+    let meter =
+        Meter::new("checked", "positions", shares.iter().map(|share| share.positions).sum());
     let mut total = Checked::default();
     let mut missing = None;
     for share in &shares {

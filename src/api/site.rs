@@ -1,12 +1,12 @@
-//! The rule sets that a server offers. A request picks one by name, and never names a folder.
+//! The rule sets on offer, with their tables. A request names rules, and never a folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Refusal;
 use crate::game::{Preset, Rules};
 use crate::probe::Tablebase;
-use crate::store::{Folder, Missing};
+use crate::store::{Database, Folder, Missing};
 
 /// The tables of one rule set, and the text of its rules.
 struct RuleSet {
@@ -40,18 +40,21 @@ pub(crate) struct Site {
 
 impl Site {
     /// Offers `rules`, every preset, and every other rule set that has a folder in `database`.
-    pub fn new(database: &Path, db: Option<PathBuf>, rules: Rules) -> Site {
+    pub fn new(database: &Database, db: Option<PathBuf>, rules: Rules) -> Site {
         let presets = Preset::ALL.iter().map(|&preset| Rules::from(preset));
         let mut offered: Vec<Rules> =
             [rules].into_iter().chain(presets.filter(|&preset| preset != rules)).collect();
 
-        let taken: Vec<Folder> = offered.iter().map(|&it| Folder::new(database, it)).collect();
+        let taken: Vec<Folder> = offered.iter().map(|&it| Folder::of(database, it)).collect();
         let is_new = |found: &Folder| taken.iter().all(|it| it.name() != found.name());
         // A folder that cannot be listed is reported by the first probe.
+        #[cfg(feature = "cli")]
         let found = Folder::all_in(database).unwrap_or_default();
+        #[cfg(not(feature = "cli"))]
+        let found = Folder::all_hosted(database);
         offered.extend(found.into_iter().filter(is_new).map(|found| *found.rules()));
 
-        let first = Tablebase::new(database, rules);
+        let first = Tablebase::of(database, rules);
         let open = |rules| RuleSet::new(first.sharing_cache(rules));
         Site { rule_sets: offered.into_iter().map(open).collect(), db }
     }
@@ -61,16 +64,28 @@ impl Site {
     }
 
     /// The tables of the rules with this name. Without a name, the command line's rules are meant.
-    pub(super) fn tables(&self, name: Option<&str>) -> Result<Arc<Tablebase>, Refusal> {
+    pub(super) fn offered(&self, name: Option<&str>) -> Result<Arc<Tablebase>, Refusal> {
         let is_named = |known: &str| name.is_none_or(|it| it.trim().eq_ignore_ascii_case(known));
         let found = self.rule_sets.iter().find(|rule_set| is_named(&rule_set.name));
         found.map(RuleSet::current).ok_or_else(|| {
             let names: Vec<&str> = self.rule_sets.iter().map(|it| it.name.as_str()).collect();
             Refusal::invalid(format!(
-                "this server does not offer those rules: start it with them, or choose from {}",
+                "those rules are not on offer here: choose from {}",
                 names.join(", ")
             ))
         })
+    }
+
+    /// As [`Site::offered`], but for any valid rules: a record or a link may name them.
+    pub(super) fn tables(&self, name: Option<&str>) -> Result<Arc<Tablebase>, Refusal> {
+        self.offered(name).or_else(|refusal| {
+            let rules = name.and_then(|name| name.parse().ok()).ok_or(refusal)?;
+            Ok(Arc::new(self.rule_sets[0].current().sharing_cache(rules)))
+        })
+    }
+
+    pub(super) fn rules(&self, name: Option<&str>) -> Result<Rules, Refusal> {
+        Ok(*self.tables(name)?.rules())
     }
 
     pub(super) fn solve_command(&self, missing: &Missing) -> Option<String> {

@@ -1,0 +1,146 @@
+// Fetching with care: each answer's head is looked at before any of its body is read.
+
+/**
+ * @typedef {{kind: "own", url: string}
+ *   | {kind: "whole", url: string, most_bytes: number}
+ *   | {kind: "part", url: string, start: number, end: number, file_bytes: number}} Want
+ */
+
+/** In milliseconds: how long a host may be silent, and the pauses before the further tries. */
+const SILENCE = 10_000;
+const PAUSES = [100, 400, 1600];
+const LAST_TRY = 15_000;
+
+const CHANGED = "a file has changed on the host";
+
+/** The host of the tables is at fault. */
+export class HostFault extends Error {}
+
+/** Another try may succeed. */
+class PassingFault extends Error {}
+
+/**
+ * @param {Want} want
+ * @param {AbortSignal} signal
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+export async function fetchWant(want, signal) {
+  const [started, pauses] = [performance.now(), [...PAUSES]];
+  for (;;) {
+    try {
+      return await fetchOnce(want, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      const pause = performance.now() - started < LAST_TRY && navigator.onLine && pauses.shift();
+      if (!(error instanceof PassingFault && pause)) {
+        const cause = error instanceof Error ? error.message : String(error);
+        throw want.kind === "own"
+          ? new Error(`a part of this site could not be loaded: ${cause}`)
+          : new HostFault(cause);
+      }
+      await new Promise((resume) => setTimeout(resume, pause));
+    }
+  }
+}
+
+/**
+ * @param {Want} want
+ * @param {AbortSignal} signal
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+async function fetchOnce(want, signal) {
+  const request = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  const hear = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => request.abort(new PassingFault("the host has stalled")), SILENCE);
+  };
+  const both = AbortSignal.any([signal, request.signal]);
+  try {
+    hear();
+    const response = await fetch(want.url, { ...optionsFor(want), signal: both }).catch(
+      async () => {
+        throw await whyUnreachable(want.url, both);
+      },
+    );
+    const bytes = bytesToExpect(want, response);
+    const body = await read(response, bytes, hear).catch(() => {
+      throw both.reason ?? new PassingFault("the connection was broken");
+    });
+    if (want.kind !== "whole" && body.length !== bytes) throw new Error(CHANGED);
+    return body;
+  } finally {
+    clearTimeout(timer);
+    // This stops a body that is not wanted.
+    request.abort();
+  }
+}
+
+/**
+ * @param {Want} want
+ * @returns {RequestInit}
+ */
+function optionsFor(want) {
+  if (want.kind !== "part") return { cache: "no-cache" };
+  // A browser's cache lets the ranges of one file through only one at a time.
+  return { cache: "no-store", headers: { Range: `bytes=${want.start}-${want.end - 1}` } };
+}
+
+/**
+ * A browser hides why a request has failed, but lets one through whose answer is never read.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<Error>}
+ */
+async function whyUnreachable(url, signal) {
+  const answers = (/** @type {RequestMode} */ mode) =>
+    fetch(url, { method: "HEAD", mode, cache: "no-store", signal }).then(Boolean, () => false);
+  if (await answers("cors")) return new PassingFault("the connection was broken");
+  if (await answers("no-cors")) return new Error("the host sends no CORS headers");
+  return signal.reason ?? new PassingFault("the host cannot be reached");
+}
+
+/**
+ * @param {Want} want
+ * @param {Response} response
+ * @returns {number}
+ */
+function bytesToExpect(want, { ok, status, headers }) {
+  if (status === 416) throw new Error(CHANGED);
+  if (!ok) {
+    const mayPass = [408, 429, 500, 502, 503, 504].includes(status);
+    throw new (mayPass ? PassingFault : Error)(`the host answers with status ${status}`);
+  }
+  if (status === 200 && headers.get("Content-Type")?.includes("text/html")) {
+    throw new Error("the host sends a web page in place of the file");
+  }
+  if (want.kind === "own") return contents.sizes[want.url];
+  if (want.kind === "whole") return want.most_bytes;
+  if ((headers.get("Content-Encoding") ?? "identity") !== "identity") {
+    throw new Error("the host compresses the tables, which spoils ranges");
+  }
+  if (status !== 206 && want.end - want.start < want.file_bytes) {
+    throw new Error("the host ignores the Range header, or compresses the tables");
+  }
+  return want.end - want.start;
+}
+
+/**
+ * Stops soon after `bytes`, however much the host sends.
+ * @param {Response} response
+ * @param {number} bytes
+ * @param {() => void} hear
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+async function read(response, bytes, hear) {
+  const reader = response.body?.getReader();
+  const pieces = [];
+  for (let length = 0; length <= bytes; hear()) {
+    const piece = (await reader?.read())?.value;
+    if (!piece) break;
+    pieces.push(piece);
+    length += piece.length;
+  }
+  return new Uint8Array(await new Blob(pieces).arrayBuffer());
+}

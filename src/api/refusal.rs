@@ -1,0 +1,40 @@
+//! Errors, as an HTTP status and `{"error": "…"}`.
+
+use std::fmt::Display;
+
+use crate::store::TableError;
+
+/// The longest error message. Ours all fit, but a library's may quote a whole request.
+const LONGEST_MESSAGE: usize = 1000;
+
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub status: u16,
+    message: String,
+}
+
+impl Refusal {
+    pub fn new(status: u16, message: impl Display) -> Refusal {
+        Refusal { status, message: message.to_string().chars().take(LONGEST_MESSAGE).collect() }
+    }
+
+    /// The request is at fault.
+    pub fn invalid(message: impl Display) -> Refusal {
+        Refusal::new(400, message)
+    }
+
+    /// The server or its tables are at fault.
+    pub fn failed(message: impl Display) -> Refusal {
+        Refusal::new(500, message)
+    }
+
+    pub fn body(&self) -> String {
+        serde_json::json!({ "error": self.message }).to_string()
+    }
+}
+
+impl From<TableError> for Refusal {
+    fn from(error: TableError) -> Refusal {
+        Refusal::failed(error)
+    }
+}

@@ -1,0 +1,52 @@
+//! The play that shows why a ply loses.
+
+use fastrand::Rng;
+
+use super::Searcher;
+use crate::game::{Outcome, Position};
+use crate::notation::record::Game;
+use crate::probe::Tablebase;
+use crate::store::TableError;
+
+/// Nobody watches more.
+const MOST_PLIES: usize = 20;
+/// It chooses among equal plies, so that both players make threats and meet them.
+const SEARCHER: Searcher = Searcher { plies: 3 };
+
+/// Why a refutation stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shown {
+    GameOver,
+    /// The winner has shot a cow.
+    Shot,
+    /// The win takes longer than the line.
+    Start,
+    /// No further ply is known.
+    AllThatIsKnown,
+}
+
+/// Best play from `position` until its winner, who is to move, shoots. `None` unless it is a known win.
+pub(crate) fn refutation(
+    tables: &Tablebase,
+    position: &Position,
+) -> Result<Option<(Game, Shown)>, TableError> {
+    if tables.report(position)?.value.is_none_or(|value| value.outcome != Outcome::Win) {
+        return Ok(None);
+    }
+    let (mut line, rng) = (Game::new(*position), &mut Rng::with_seed(0));
+    while line.plies().len() < MOST_PLIES {
+        let (now, report) = (*line.end(), tables.report(line.end())?);
+        let best = report.plies.iter().filter(|ranked| ranked.best).map(|ranked| ranked.ply);
+        let Some(ply) = SEARCHER.choose_among(&now, best.collect(), rng) else {
+            return Ok(Some((line, Shown::AllThatIsKnown)));
+        };
+        line.push(ply).expect("a report's plies are legal");
+        if line.end().ending().is_some() {
+            return Ok(Some((line, Shown::GameOver)));
+        }
+        if ply.shot.is_some() && now.turn() == position.turn() {
+            return Ok(Some((line, Shown::Shot)));
+        }
+    }
+    Ok(Some((line, Shown::Start)))
+}

@@ -1,0 +1,48 @@
+//! Where the folders of all rule sets are.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[cfg(any(feature = "remote", feature = "page"))]
+use super::TableError;
+use super::host::Host;
+
+#[derive(Clone)]
+pub(crate) enum Database {
+    Disk(PathBuf),
+    #[cfg_attr(not(feature = "remote"), allow(dead_code, reason = "nothing else makes requests"))]
+    Host(Arc<Host>),
+    /// There are no files, and only the book answers.
+    Nowhere,
+}
+
+impl Database {
+    /// Fetches the manifest of the published folder at `url`.
+    #[cfg(any(feature = "remote", feature = "page"))]
+    pub fn on_host(url: &str) -> Result<Database, TableError> {
+        #[cfg(not(target_family = "wasm"))]
+        let transport = super::host::Http::new();
+        #[cfg(target_family = "wasm")]
+        let transport = super::host::Browser;
+        let unreadable = |fault: super::host::HostFault| {
+            TableError::io("read", Host::manifest_url(url).as_ref())(fault.into())
+        };
+        Ok(Database::Host(Arc::new(Host::connect(url, Box::new(transport)).map_err(unreadable)?)))
+    }
+
+    /// On a host, this is the address.
+    pub fn path(&self) -> &Path {
+        match self {
+            Database::Disk(path) => path,
+            Database::Host(host) => host.url.as_ref(),
+            Database::Nowhere => Path::new(""),
+        }
+    }
+
+    pub fn host(&self) -> Option<&Arc<Host>> {
+        match self {
+            Database::Host(host) => Some(host),
+            _ => None,
+        }
+    }
+}

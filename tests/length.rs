@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
+
+const SOTHO_PLIES: usize = 41;
 use crate::support::{binary, data};
 
 fn length(tables: &Solved, flags: &str) -> Value {

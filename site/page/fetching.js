@@ -11,6 +11,9 @@ const SILENCE = 10_000;
 const PAUSES = [100, 400, 1600];
 const LAST_TRY = 15_000;
 
+const BROKEN = "the connection was broken";
+const NO_RANGES =
+  "the host answers, but no range arrives: it compresses the tables, or refuses the Range header";
 const CHANGED = "a file has changed on the host";
 
 /** The host of the tables is at fault. */
@@ -61,12 +64,12 @@ async function fetchOnce(want, signal) {
     hear();
     const response = await fetch(want.url, { ...optionsFor(want), signal: both }).catch(
       async () => {
-        throw await whyUnreachable(want.url, both);
+        throw await whyUnreachable(want, both);
       },
     );
     const bytes = bytesToExpect(want, response);
     const body = await read(response, bytes, hear).catch(() => {
-      throw both.reason ?? new PassingFault("the connection was broken");
+      throw both.reason ?? new PassingFault(BROKEN);
     });
     if (want.kind !== "whole" && body.length !== bytes) throw new Error(CHANGED);
     return body;
@@ -89,14 +92,14 @@ function optionsFor(want) {
 
 /**
  * A browser hides why a request has failed, but lets one through whose answer is never read.
- * @param {string} url
+ * @param {Want} want
  * @param {AbortSignal} signal
  * @returns {Promise<Error>}
  */
-async function whyUnreachable(url, signal) {
+async function whyUnreachable({ kind, url }, signal) {
   const answers = (/** @type {RequestMode} */ mode) =>
     fetch(url, { method: "HEAD", mode, cache: "no-store", signal }).then(Boolean, () => false);
-  if (await answers("cors")) return new PassingFault("the connection was broken");
+  if (await answers("cors")) return new PassingFault(kind === "part" ? NO_RANGES : BROKEN);
   if (await answers("no-cors")) return new Error("the host sends no CORS headers");
   return signal.reason ?? new PassingFault("the host cannot be reached");
 }

@@ -193,7 +193,7 @@ impl Table {
 
     /// Fetches those of the blocks that are on a host, in two waits: for the index, and for them.
     pub fn fetch(blocks: &[(&Table, usize)]) -> Result<(), TableError> {
-        let fetch_each = |span_of: fn(&Table, usize) -> Result<(u64, u64), TableError>| {
+        let fetch_each = |span_of: fn(&Table, usize) -> Result<Span, TableError>| {
             let (mut parts, mut last) = (Vec::new(), None);
             for &(table, number) in blocks {
                 let Some(hosted) = &table.file.hosted else { continue };
@@ -213,8 +213,8 @@ impl Table {
         self.file.damaged(format!("block {number} fails its checksum"))
     }
 
-    /// The start and length of a block's entry, together with the entry before it.
-    fn span_in_index(&self, number: usize) -> (u64, u64) {
+    /// A block's entry, together with the entry before it.
+    fn span_in_index(&self, number: usize) -> Span {
         let first = number.saturating_sub(1);
         (
             self.index_start + (first * ENTRY_BYTES) as u64,
@@ -239,6 +239,9 @@ impl Table {
         Ok(Entry { start, length: end - start, checksum })
     }
 }
+
+/// The start and the length of some bytes of a file.
+type Span = (u64, u64);
 
 /// Where a block lies in its file.
 struct Entry {

@@ -70,7 +70,7 @@ onSite(
     await page.context().setOffline(true);
     await visit(page, alone.url);
     await winAGame(page);
-    await openRecord(page, '[Rules "twelve-men"]\n1. b6 d6 2. a7 g1 3. g7 *');
+    await openRecord(page, '[Rules "twelve-men"]\n1. d6 b6 2. a7 g1 3. g7 *');
     assert.match(await text(page, "summary"), /White threw away/);
   },
   PHONE,

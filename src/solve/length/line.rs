@@ -43,7 +43,7 @@ impl Search<'_> {
             // No ply of the winner's is faster, and none of the loser's is slower.
             let is_exact = match left {
                 1 => true,
-                _ if left % 2 == 0 => self.ends_within(&next, left)?,
+                _ if left.is_multiple_of(2) => self.ends_within(&next, left)?,
                 _ => !self.ends_within(&next, left - 2)?,
             };
             if is_exact {

@@ -86,7 +86,10 @@ impl Host {
 
     /// After a part has failed its checksum, so that the next try asks the host again.
     pub(super) fn forget(&self) {
-        *self.cache() = Cache::default();
+        // A browser would fetch it and repeat the call, for ever. It connects afresh instead.
+        if cfg!(not(target_family = "wasm")) {
+            *self.cache() = Cache::default();
+        }
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {

@@ -7,7 +7,7 @@ mod common;
 use clap::Parser;
 use morabaraba::play::{Finish, Level, Rng, Searcher, choose};
 use morabaraba::record::{Game, GameResult, Notation};
-use morabaraba::{Outcome, Player, Ply, Position, Tablebase};
+use morabaraba::{Outcome, Player, Ply, Position, Source, Tablebase};
 use rayon::prelude::*;
 
 #[derive(Parser)]
@@ -45,7 +45,10 @@ fn main() {
             if plies == 0 { "at random".into() } else { format!("a searcher of {plies} plies") };
         row(&name, &|game, rng| Searcher { plies }.choose(game.end(), rng).unwrap());
     }
-    row("the tables", &|game, rng| best_defence(tables, game, rng));
+    row("the tables' `best` plies", &|game, rng| best_defence(tables, game, rng));
+    row("the `perfect` level, on the tables", &|game, rng| {
+        choose(tables, game, Level::Perfect, rng).unwrap().unwrap().ply
+    });
 }
 
 /// The plies of a game. It panics unless White wins, and knows that at every ply.
@@ -67,9 +70,18 @@ fn won_game(tables: &Tablebase, opponent: Opponent<'_>, seed: u64) -> usize {
     game.plies().len()
 }
 
-/// The program's own strongest play. The tables must agree that Black is lost.
+/// A ply that the tables call `best`: the longest wait for a shot. With cows in hand they call every
+/// ply that, so a searcher chooses. They must agree that Black is lost.
 fn best_defence(tables: &Tablebase, game: &Game, rng: &mut Rng) -> Ply {
-    let outcome = tables.outcome(game.end()).unwrap();
-    assert_eq!(outcome, Some(Outcome::Loss), "{}: are the tables whole?", game.end());
-    choose(tables, game, Level::Perfect, rng).unwrap().unwrap().ply
+    let mut report = tables.report(game.end()).unwrap();
+    let is_lost = report.value.is_some_and(|value| value.outcome == Outcome::Loss);
+    assert!(
+        is_lost && report.source == Some(Source::Tables),
+        "{}: are the tables whole?",
+        game.end()
+    );
+    report.plies.retain(|ranked| ranked.best);
+    let searched = Searcher { plies: 4 }.choose(game.end(), rng);
+    let chosen = report.plies.iter().find(|ranked| Some(ranked.ply) == searched);
+    chosen.or(rng.choice(&report.plies)).unwrap().ply
 }

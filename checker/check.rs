@@ -100,14 +100,15 @@ impl Game {
         };
         let cows = if cows.is_empty() { usual_cows } else { cows };
         let (white, black) = cows.split_once(',').unwrap_or((cows, cows));
+        let hands = [hand(white)?, hand(black)?];
         let lines: Vec<Vec<Points>> =
             lines.split(", ").map(|line| line.split(' ').filter_map(point).collect()).collect();
         let runs = |length| lines.iter().flat_map(move |line| line.windows(length));
-        Some(Game {
+        hands.iter().all(|&cows| cows >= 3).then_some(Game {
             points: lines.concat().iter().fold(0, |all, point| all | point),
             edges: runs(2).map(|run| run.iter().sum()).collect(),
             mills: runs(3).map(|run| run.iter().sum()).collect(),
-            hands: [hand(white)?, hand(black)?],
+            hands,
             spares_mills: preset == "sotho",
         })
     }
@@ -241,8 +242,8 @@ impl Proof {
             return Err("the ply is illegal".into());
         }
         self.answer_every_reply(position.after(ply))?;
-        self.won.insert(self.key(&position));
-        Ok(())
+        let is_new = self.won.insert(self.key(&position));
+        is_new.then_some(()).ok_or("an earlier line has this position, or an image of it".into())
     }
 
     /// The loser is to move.
@@ -294,10 +295,9 @@ fn read_line(line: &str, game: &Game) -> Option<(Position, Ply)> {
     let position = Position { cows, hands: [hand(white)?, hand(black)?], turn };
 
     let ply = words.next()?;
-    let (step, shot) = ply.split_once('x').unwrap_or((ply, ""));
-    let (from, to) = step.split_once('-').unwrap_or(("", step));
-    let if_any = |name: &str| if name.is_empty() { Some(0) } else { point(name) };
-    let ply = Ply { from: if_any(from)?, to: point(to)?, shot: if_any(shot)? };
+    let (step, shot) = ply.split_once('x').map_or((ply, Some(0)), |(step, it)| (step, point(it)));
+    let (from, to) = step.split_once('-').map_or((Some(0), step), |(it, to)| (point(it), to));
+    let ply = Ply { from: from?, to: point(to)?, shot: shot? };
     (point_at_hand - 1 == game.points && words.next().is_none()).then_some((position, ply))
 }
 
@@ -320,26 +320,39 @@ fn check(mut input: impl BufRead) -> Result<String, String> {
     let rules = heading.trim_start_matches('\u{feff}').trim_end().strip_prefix(HEADING);
     let rules = rules.ok_or(format!("give a list that starts with `{HEADING}`, as UTF-8"))?;
     let game = Game::named(rules).ok_or(format!(
-        "the rules are {rules}, and I know only sotho, twelve-men and nine-men, with --cows"
+        "the rules are {rules}, and I know only sotho, twelve-men and nine-men, with 3 to 12 --cows"
     ))?;
 
     let symmetries = Symmetry::all_of(&game);
     let mut proof = Proof { game, symmetries, winner: None, won: HashSet::default() };
     let (mut number, mut positions) = (1_u64, 0_u64);
+    let mut opening = String::new();
     while next_line(&mut line)? {
         number += 1;
         if !line.trim().is_empty() {
             let read = read_line(&line, &proof.game).ok_or("it is no position and ply".to_owned());
+            if let Ok((Position { cows: [0, 0], hands, turn: 0 }, ply)) = read {
+                let first = POINTS[ply.to.ilog2() as usize];
+                opening = if hands == proof.game.hands {
+                    format!(", opening on {first}")
+                } else {
+                    opening
+                };
+            }
             let accepted = read.and_then(|(position, ply)| proof.accept(position, ply));
             accepted.map_err(|fault| format!("line {number}, {}: {fault}", line.trim_end()))?;
             positions += 1;
         }
     }
     let winner = proof.conclude()?;
-    Ok(format!("{winner} wins {rules} against every defence, by {positions} positions"))
+    Ok(format!("{winner} wins {rules} against every defence{opening}. Positions: {positions}"))
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().len() > 1 {
+        eprintln!("Give no arguments: the list is read from standard input.");
+        return ExitCode::FAILURE;
+    }
     match check(io::BufReader::with_capacity(1 << 16, io::stdin())) {
         Ok(verdict) => println!("Proved: {verdict}."),
         Err(fault) => {

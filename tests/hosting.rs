@@ -115,7 +115,7 @@ fn nothing_is_written_to_a_host_or_suggested_for_it() {
         remote.run_line(line).assert_fails(2, "needs a folder on this machine");
     }
     let missing = binary::run(["query", "--rules", "twelve-men", "--db", &host.url, ENDGAME]);
-    missing.assert_fails(3, "--up-to 6\n");
+    missing.assert_fails(3, "--up-to 6  # The host lacks it");
 }
 
 #[test]
@@ -130,6 +130,12 @@ fn a_faulty_host_is_named_with_its_fault() {
         published.host.behave(manner);
         published.query().assert_fails(1, words);
     }
+    published.host.behave(Manner::Proper);
+    let table = published.local.file(ITS_TABLE);
+    fs::write(&table, [b"????", &fs::read(&table).unwrap()[4..]].concat()).unwrap();
+    published.remote.run_line("verify --up-to 6").assert_fails(1, "is damaged");
+    binary::run(["info", "--db", &published.host.url.replace("//", "//me:secret@")])
+        .assert_fails(1, "no password");
     let elsewhere = format!("{}/other", published.host.url);
     binary::run(["info", "--db", &elsewhere]).assert_fails(1, "`morabaraba publish`");
 }

@@ -79,14 +79,15 @@ fn a_record_is_read_in_the_encoding_it_was_saved_in() {
 #[test]
 fn a_record_opens_under_its_own_rules_and_is_saved_with_its_notes() {
     let server = server();
-    let text = "[Event \"Final\"]\n[Rules \"sotho --cows 5\"]\n1. a7! {bold} d4 2. d7 {hm} 0-1";
+    let text = "[Event \"Final\"]\n[Rules \"sotho --cows 5\"]\n1. a7! {bold} d4 2. d7 {hm} {tables: win} 0-1";
     let game = &server.connect().post("/api/record", text).json()["games"][0];
     assert_eq!((&game["rules"], &game["warnings"]), (&json!("sotho --cows 5"), &json!([])));
+    assert_eq!(game["comments"], json!(["", "bold", "", "hm"]));
     let saved = |moves| {
         let request = json!({"rules": game["rules"], "position": "start", "moves": moves, "record": game["pgn"]});
         server.connect().post("/api/game", request.to_string()).json()["pgn"].to_string()
     };
-    assert!(saved("a7 d4 d7").contains("1. a7! {bold} 1... d4 2. d7 {hm} 0-1"));
+    assert!(saved("a7 d4 d7").contains("1. a7! {bold} 1... d4 2. d7 {hm} {tables: win} 0-1"));
     for moves in ["a7 d4 g7", "a7 d4 d7 g7"] {
         let trial = saved(moves);
         assert!(trial.contains("Final") && trial.contains("{bold}") && !trial.contains("0-1"));

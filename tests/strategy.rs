@@ -8,10 +8,11 @@ use std::sync::LazyLock;
 
 use morabaraba::play::{Finish, Level, Rng, Searcher, choose};
 use morabaraba::record::{Game, GameResult};
-use morabaraba::{Outcome, Player, Position, Rules, Source, Tablebase};
+use morabaraba::{Outcome, Player, Position, RankedPly, Rules, Source, Tablebase};
 use tempfile::TempDir;
 
 use crate::support::binary::{self, Run};
+use crate::support::random;
 use crate::support::solved::{self, Solved};
 
 /// A small game with a long win, in which a careless ply can go round in circles.
@@ -75,7 +76,10 @@ fn with_other_ply(other_ply: impl Fn(&Position) -> Option<String>) -> (Vec<Strin
 
 #[test]
 fn the_checker_proves_the_strategies_of_small_games() {
-    assert!(check(&BUILT.lines).success().starts_with("Proved: White wins nine-men --cows 3"));
+    let (lines, first) = (BUILT.lines.len() - 1, parts(BUILT.lines.last().unwrap()).1);
+    let claim = "White wins nine-men --cows 3 against every defence";
+    let verdict = format!("Proved: {claim}, opening on {first}. Positions: {lines}.\n");
+    assert_eq!(check(&BUILT.lines).success(), verdict);
     assert_proved("sotho --cows 4", "White");
 }
 
@@ -149,6 +153,8 @@ fn the_checker_refuses_other_rules_and_other_text() {
     check(&BUILT.lines[..1]).assert_fails(1, "no line wins");
     check(&BUILT.lines[1..]).assert_fails(1, "give a list that starts with");
     check(&[BUILT.lines[0].clone(), "a7".into()]).assert_fails(1, "line 2");
+    check(&[&BUILT.lines[..2], &BUILT.lines[1..]].concat()).assert_fails(1, "an earlier line has");
+    check(&[BUILT.lines[0].replace("--cows 3", "--cows 3,2")]).assert_fails(1, "3 to 12");
 }
 
 #[test]
@@ -216,6 +222,29 @@ fn white_wins_sotho_with_no_tables() {
         let finish = Finish::of(&game_against(Searcher { plies }, seed)).unwrap();
         assert_eq!(finish.result(), GameResult::Won(Player::White));
     }
+}
+
+/// These positions are not the strategy's own, but its rule wins some of them.
+#[test]
+fn a_win_that_the_strategy_has_claimed_stays_claimed_to_the_end() {
+    fn assert_claimed(tables: &Tablebase, position: &Position) {
+        let report = tables.report(position).unwrap();
+        assert!(report.follows_strategy || position.ending().is_some(), "{position}");
+        let is_played = |it: &&RankedPly| it.recommended || position.turn() == Player::Black;
+        let plies = report.plies.iter().filter(is_played);
+        plies.for_each(|it| assert_claimed(tables, &position.play(it.ply).unwrap()));
+    }
+    let (tables, mut claimed) = (Tablebase::book(Rules::default()), 0);
+    let doubtful = Position::parse(Rules::default(), "...BB.../.W..WWBW/..WW..../. w 0,0").unwrap();
+    let rng = &mut Rng::with_seed(1);
+    let endgames = (0..100).map(|_| random::position(rng, Rules::default(), 6, 3));
+    for position in endgames.chain([doubtful]) {
+        if tables.report(&position).unwrap().follows_strategy {
+            assert_claimed(&tables, &position);
+            claimed += 1;
+        }
+    }
+    assert!(claimed > 0);
 }
 
 #[test]

@@ -7,10 +7,13 @@
  */
 
 /** In milliseconds: how long a host may be silent, and the pauses before the further tries. */
-const SILENCE = 10_000;
+const SILENCE = 8000;
 const PAUSES = [100, 400, 1600];
-const LAST_TRY = 15_000;
+const LAST_TRY = 10_000;
+/** A body that comes more slowly than this many bytes a millisecond has stalled too. */
+const SLOWEST_RATE = 8;
 
+export const STALLED = "the host has stalled";
 const BROKEN = "the connection was broken";
 const NO_RANGES =
   "the host answers, but no range arrives: it compresses the tables, or refuses the Range header";
@@ -55,13 +58,15 @@ async function fetchOnce(want, signal) {
   const request = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  const hear = () => {
+  const started = performance.now();
+  const hear = (/** @type {number} */ bytesSoFar) => {
+    const left = started + SILENCE + bytesSoFar / SLOWEST_RATE - performance.now();
     clearTimeout(timer);
-    timer = setTimeout(() => request.abort(new PassingFault("the host has stalled")), SILENCE);
+    timer = setTimeout(() => request.abort(new PassingFault(STALLED)), Math.min(left, SILENCE));
   };
   const both = AbortSignal.any([signal, request.signal]);
   try {
-    hear();
+    hear(0);
     const response = await fetch(want.url, { ...optionsFor(want), signal: both }).catch(
       async () => {
         throw await whyUnreachable(want, both);
@@ -133,13 +138,13 @@ function bytesToExpect(want, { ok, status, headers }) {
  * Stops soon after `bytes`, however much the host sends.
  * @param {Response} response
  * @param {number} bytes
- * @param {() => void} hear
+ * @param {(bytesSoFar: number) => void} hear
  * @returns {Promise<Uint8Array<ArrayBuffer>>}
  */
 async function read(response, bytes, hear) {
   const reader = response.body?.getReader();
   const pieces = [];
-  for (let length = 0; length <= bytes; hear()) {
+  for (let length = 0; length <= bytes; hear(length)) {
     const piece = (await reader?.read())?.value;
     if (!piece) break;
     pieces.push(piece);

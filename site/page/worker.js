@@ -2,7 +2,7 @@
 
 import "./contents.js";
 import init, { attempt, deliver, disconnect } from "./engine.js";
-import { HostFault, fetchWant } from "./fetching.js";
+import { HostFault, STALLED, fetchWant } from "./fetching.js";
 
 /**
  * @import {Response} from "./backend.js"
@@ -11,6 +11,8 @@ import { HostFault, fetchWant } from "./fetching.js";
 
 /** In milliseconds: how long one answer may go on fetching tables. */
 const PATIENCE = 60_000;
+/** The first board waits no longer for the host. A person who asks again gets the full patience. */
+const FIRST_PATIENCE = 4000;
 /** So many bytes of tables may be fetched for one answer. */
 const MOST_BYTES = 50e6;
 const REQUESTS_AT_ONCE = 16;
@@ -29,22 +31,23 @@ let queue = Promise.resolve();
  * @param {string} address
  * @param {Uint8Array} body
  * @param {AbortSignal} signal
- * @returns {Promise<Response>}
+ * @param {number} patience in milliseconds, for the host of the tables
+ * @returns {Promise<Response & {cause?: string}>}
  */
-async function answerFrom(tables, address, body, signal) {
-  let [spentTime, spentBytes] = [0, 0];
-  for (;;) {
+async function answerFrom(tables, address, body, signal, patience) {
+  for (let bytes = 0; ;) {
     /** @type {Response | {wants: Want[]}} */
     const result = JSON.parse(attempt(tables, `/${address}`, body));
     if (!("wants" in result)) return result;
-    const parts = result.wants.filter((want) => want.kind === "part");
-    spentBytes += parts.reduce((sum, { start, end }) => sum + end - start, 0);
-    if (spentTime > PATIENCE || spentBytes > MOST_BYTES) {
-      throw new HostFault("this answer would need too much from the host");
-    }
-    const started = performance.now();
-    await deliverAll(result.wants, signal);
-    if (parts.length > 0) spentTime += performance.now() - started;
+    for (const want of result.wants) bytes += want.kind === "part" ? want.end - want.start : 0;
+    if (bytes > MOST_BYTES) throw new HostFault("this answer would need too much from the host");
+    const [started, late] = [performance.now(), new AbortController()];
+    const isTimed = result.wants.every(({ kind }) => kind !== "own");
+    const timer = setTimeout(() => isTimed && late.abort(new HostFault(STALLED)), patience);
+    await deliverAll(result.wants, AbortSignal.any([signal, late.signal])).finally(() =>
+      clearTimeout(timer),
+    );
+    if (isTimed) patience -= performance.now() - started;
   }
 }
 
@@ -71,23 +74,23 @@ async function deliverAll(wants, signal) {
  * @returns {Promise<Response>}
  */
 async function answer(address, body, signal) {
+  const patience = isLoaded ? PATIENCE : FIRST_PATIENCE;
   if (!isLoaded) {
     await init({ module_or_path: await fetchWant({ kind: "own", url: "engine_bg.wasm" }, signal) });
     isLoaded = true;
   }
   if (TABLES && !trouble) {
     try {
-      const response = await answerFrom(TABLES, address, body, signal);
-      if (response.status !== 500) return response;
-      // The rest of the message is a cure for the host's owner.
-      trouble = JSON.parse(response.body).error.replace(/^cannot read \S+ |\. .*/g, "");
+      const response = await answerFrom(TABLES, address, body, signal, patience);
+      if (!response.cause) return response;
+      trouble = response.cause;
     } catch (error) {
       if (!(error instanceof HostFault)) throw error;
       trouble = error.message;
     }
     disconnect();
   }
-  return { ...(await answerFrom("", address, body, signal)), trouble };
+  return { ...(await answerFrom("", address, body, signal, 0)), trouble };
 }
 
 onmessage = ({ data: { id, address, body, cancels, reconnects } }) => {

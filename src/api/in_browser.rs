@@ -18,7 +18,9 @@ thread_local!(static SITES: RefCell<BTreeMap<String, Site>> = RefCell::default()
 pub fn attempt(tables: &str, address: &str, body: &[u8]) -> String {
     let attempt = match Mailbox::attempt(|| answer(tables, address, body)) {
         Ok(Ok(Reply(body))) => json!({ "status": 200, "body": body }),
-        Ok(Err(refusal)) => json!({ "status": refusal.status, "body": refusal.body() }),
+        Ok(Err(refusal)) => {
+            json!({ "status": refusal.status, "body": refusal.body(), "cause": refusal.cause })
+        }
         Err(wants) => json!({ "wants": wants }),
     };
     attempt.to_string()

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Call, Refusal, Reply, Site};
 use crate::notation::record::{self, Game, GameResult, Notation};
+use crate::play::Analysis;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +43,13 @@ fn readable(game: &Game) -> Value {
         "result": game.result.map(GameResult::score),
         "position": game.start().to_string(),
         "moves": plies().map(|recorded| recorded.ply.to_string()).collect::<Vec<_>>(),
-        "comments": comments.map(|texts| texts.join(" ")).collect::<Vec<_>>(),
+        "comments": comments.map(|texts| of_people(texts)).collect::<Vec<_>>(),
         "warnings": game.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
+}
+
+/// The page judges the game afresh, and may be hiding the outcomes.
+fn of_people(comments: &[String]) -> String {
+    let own = comments.iter().filter(|text| !Analysis::has_written(text));
+    own.map(String::as_str).collect::<Vec<_>>().join(" ")
 }

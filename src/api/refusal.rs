@@ -11,11 +11,15 @@ const LONGEST_MESSAGE: usize = 1000;
 pub(crate) struct Refusal {
     pub status: u16,
     message: String,
+    /// What is wrong with a host, without the address and the cure, which a player cannot use.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only the site shows it"))]
+    pub cause: Option<String>,
 }
 
 impl Refusal {
     pub fn new(status: u16, message: impl Display) -> Refusal {
-        Refusal { status, message: message.to_string().chars().take(LONGEST_MESSAGE).collect() }
+        let message = message.to_string().chars().take(LONGEST_MESSAGE).collect();
+        Refusal { status, message, cause: None }
     }
 
     /// The request is at fault.
@@ -35,6 +39,10 @@ impl Refusal {
 
 impl From<TableError> for Refusal {
     fn from(error: TableError) -> Refusal {
-        Refusal::failed(error)
+        let cause = match &error {
+            TableError::Io { cause, .. } => cause.to_string(),
+            other => other.to_string(),
+        };
+        Refusal { cause: Some(cause), ..Refusal::failed(error) }
     }
 }

@@ -36,7 +36,7 @@ impl DownloadTables {
         if Plan::new(&hosted, job)?.remaining().next().is_some() {
             let url = hosted.database().display();
             return Err(MissingTable(format!(
-                "{url} lacks some tables of --rules {rules} {job}. `morabaraba info --db URL` shows the range and depth that it has"
+                "{url} lacks some tables of --rules {rules} {job}. With that address as --db, `morabaraba info` shows the range and depth that it has"
             ))
             .into());
         }
@@ -54,7 +54,9 @@ impl DownloadTables {
             }
         }
         let folder = Folder::new(&db, rules);
-        if let Some(line) = hosted.main_line().filter(|_| matches!(job.range, Range::All(_))) {
+        if matches!(job.range, Range::All(_))
+            && let Some(line) = hosted.main_line_on_host()?
+        {
             let _lock = lock(&folder)?;
             folder.save_main_line(&line)?;
         }

@@ -15,7 +15,7 @@ use super::whole_game;
 use crate::plan::{Budget, Bytes, Depth, Job, Keep, Range};
 use crate::probe::Tablebase;
 use crate::solve::strategy::{self, Milestone};
-use crate::store::Folder;
+use crate::store::{Folder, unsolvable_to_the_end};
 use crate::strategy::{Strategy, StrategyError};
 
 /// The rules follow it. checker/check.rs has its own copy.
@@ -60,6 +60,12 @@ impl Build {
         let (rules, path) = (self.game.rules()?, &self.file);
         let folder = Folder::new(&self.game.folder()?, rules);
         let job = Job { range: Range::All(Keep::Some), depth: Depth::Shot };
+        if unsolvable_to_the_end(&rules).is_some() {
+            let cause = "a strategy holds no clock or ban, so none is built under a shot clock or the return ban";
+            return Err(
+                InvalidInput(format!("{cause}: {}", whole_game::WITHOUT_CLOCK_OR_BAN)).into()
+            );
+        }
         let Some(winner) = whole_game::winner(&folder, job, self.game.db_flag())? else {
             let draw = format!("{rules} is a draw, so nobody has a winning strategy");
             return Err(InvalidInput(draw + ": choose rules under which a player wins").into());
@@ -87,17 +93,28 @@ impl Build {
         let path = path.display();
         Ok(writeln!(
             out,
-            "Wrote {winner}'s strategy for {rules} to {path}: {entries} entries in {size}."
+            "Wrote {winner}'s strategy for {rules} to {path}: {size}. Entries: {entries}."
         )?)
     }
 
     /// A file that can later take the place of the named one.
     fn unnamed_file(&self) -> Result<io::Result<tempfile::NamedTempFile>, InvalidInput> {
         let path = &self.file;
-        let is_strategy =
-            || path.is_file() && !matches!(read(path), Err(StrategyError::Foreign(_)));
+        let is_strategy = || {
+            path.is_file()
+                && !matches!(read(path), Err(StrategyError::Foreign(_) | StrategyError::Io(..)))
+        };
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(InvalidInput(format!(
+                "{} is a folder's name: name a file",
+                path.display()
+            )));
+        }
         if path.exists() && !is_strategy() {
-            let taken = format!("{} exists, and is no strategy: name a new file", path.display());
+            let taken = format!(
+                "{} exists, and is no strategy that can be read: name a new file",
+                path.display()
+            );
             return Err(InvalidInput(taken));
         }
         let beside = path.parent().unwrap_or(Path::new(""));

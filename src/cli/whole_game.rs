@@ -8,6 +8,8 @@ use crate::plan::{Job, Plan};
 use crate::probe::Tablebase;
 use crate::store::{Folder, hint, unsolvable_to_the_end};
 
+pub(super) const WITHOUT_CLOCK_OR_BAN: &str = "use --shot-clock off --return-ban off";
+
 /// Who wins, unless it is a draw. The folder must hold all of `job`. `db` is the typed `--db`.
 pub(super) fn winner(
     folder: &Folder,
@@ -16,8 +18,7 @@ pub(super) fn winner(
 ) -> anyhow::Result<Option<Player>> {
     let rules = *folder.rules();
     if let Some(part) = unsolvable_to_the_end(&rules) {
-        let cure = "use --shot-clock off --return-ban off";
-        return Err(InvalidInput(format!("{}: {cure}", part.cause)).into());
+        return Err(InvalidInput(format!("{}: {WITHOUT_CLOCK_OR_BAN}", part.cause)).into());
     }
     let is_solved = Plan::new(folder, job)?.remaining().next().is_none();
     let outcome = Tablebase::new(folder.database(), rules).outcome(&Position::start(rules))?;

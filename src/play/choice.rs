@@ -12,7 +12,7 @@ pub use search::Searcher;
 use super::finish::{Finish, occurrences};
 use crate::game::{Outcome, Ply};
 use crate::notation::record::Game;
-use crate::probe::{RankedPly, Report, Tablebase};
+use crate::probe::{RankedPly, Report, Source, Tablebase};
 use crate::store::TableError;
 
 /// A ply to play.
@@ -39,6 +39,8 @@ pub fn choose(
     let report = tables.report(position)?;
     let proven = proven_plies(&report);
     let is_guess = proven.is_none();
+    // A trap needs the values of the replies. The strategy has one of them, and the book few.
+    let can_set_traps = !report.follows_strategy || report.source == Some(Source::Tables);
     let ply = match proven {
         _ if rng.f64() < level.chance_of_ignoring_tables() => searcher.choose(position, rng),
         None => searcher.choose_among(position, plies_but_losses(&report), rng),
@@ -48,7 +50,7 @@ pub fn choose(
         Some((Outcome::Win, wins)) => {
             searcher.choose_among(position, least_visited(game, &wins), rng)
         }
-        Some((outcome, equals)) if level == Level::Perfect => {
+        Some((outcome, equals)) if level == Level::Perfect && can_set_traps => {
             traps::best(tables, game, outcome, equals, rng)?
         }
         Some((_, equals)) => searcher.choose_among(position, equals, rng),

@@ -12,6 +12,8 @@ use crate::store::TableError;
 const MOST_PLIES: usize = 20;
 /// It chooses among equal plies, so that both players make threats and meet them.
 const SEARCHER: Searcher = Searcher { plies: 3 };
+/// With cows in hand there are no depths to lead to the shot, so the winner looks further.
+const PLACER: Searcher = Searcher { plies: 5 };
 
 /// Why a refutation stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,9 @@ pub(crate) fn refutation(
     while line.plies().len() < MOST_PLIES {
         let (now, report) = (*line.end(), tables.report(line.end())?);
         let best = report.plies.iter().filter(|ranked| ranked.best).map(|ranked| ranked.ply);
-        let Some(ply) = SEARCHER.choose_among(&now, best.collect(), rng) else {
+        let is_placer = now.turn() == position.turn() && now.hand(now.turn()) > 0;
+        let searcher = if is_placer { PLACER } else { SEARCHER };
+        let Some(ply) = searcher.choose_among(&now, best.collect(), rng) else {
             return Ok(Some((line, Shown::AllThatIsKnown)));
         };
         line.push(ply).expect("a report's plies are legal");

@@ -89,7 +89,7 @@ fn provenance(
         Some(Source::Book) => "This comes from the opening book.",
         Some(Source::Strategy) => "This comes from the built-in winning strategy.",
         None if Strategy::is_shipped(rules) => {
-            "Outside the built-in winning strategy, the outcome is no longer known."
+            "The built-in winning strategy does not reach here, so the outcome is no longer known."
         }
         _ => return None,
     })

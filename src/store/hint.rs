@@ -125,12 +125,15 @@ fn depth_flag(id: TableId) -> &'static str {
     if Measure::End.contents().contains(&id.content) { " --depth end" } else { "" }
 }
 
-/// `command` with a `--db` flag, ready for a shell. Nothing can be made on a host, so that is left out.
+/// `command` with a `--db` flag, ready for a shell.
 pub(crate) fn with_db(command: &str, db: Option<&Path>) -> String {
-    db.filter(|db| !Host::is_url(&db.to_string_lossy())).map_or_else(
-        || command.to_owned(),
-        |db| format!("{command} --db {}", shell_word(&db.to_string_lossy())),
-    )
+    match db.map(Path::to_string_lossy) {
+        None => command.to_owned(),
+        Some(db) if Host::is_url(&db) => {
+            format!("{command}  # The host lacks it. Query this machine's folder afterwards")
+        }
+        Some(db) => format!("{command} --db {}", shell_word(&db)),
+    }
 }
 
 /// `text` as one word of the platform's shell, quoted only if it has to be.

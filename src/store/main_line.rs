@@ -4,9 +4,7 @@ use std::fs;
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use super::TableError;
-use super::{Database, Folder, book};
+use super::{Database, Folder, TableError, book};
 use crate::game::{Outcome, Plies, Ply, Position};
 use crate::index::Stage;
 
@@ -49,12 +47,21 @@ impl Folder {
     }
 
     pub fn main_line(&self) -> Option<MainLine> {
+        match self.place() {
+            Database::Disk(_) => {
+                MainLine::read(self, &fs::read(self.path().join(self.main_line_name())).ok()?)
+            }
+            _ => self.main_line_on_host().ok()?,
+        }
+    }
+
+    pub fn main_line_on_host(&self) -> Result<Option<MainLine>, TableError> {
         let name = self.main_line_name();
-        let bytes = match self.place() {
-            Database::Disk(_) => fs::read(self.path().join(name)).ok()?,
-            _ => self.hosted(&name).and_then(|file| file.read(0, file.listed.bytes).ok())?,
-        };
-        MainLine::read(self, &bytes)
+        let Some(file) = self.hosted(&name) else { return Ok(None) };
+        let bytes = file.read(0, file.listed.bytes);
+        let bytes =
+            bytes.map_err(|it| TableError::io("read", &self.path().join(name))(it.into()))?;
+        Ok(MainLine::read(self, &bytes))
     }
 
     pub fn main_line_in_book(&self) -> Option<MainLine> {

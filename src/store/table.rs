@@ -252,6 +252,11 @@ struct Entry {
 
 #[cfg(feature = "cli")]
 impl Table {
+    /// Opening has done this already, except on a host.
+    pub fn check_header(&self) -> Result<(), TableError> {
+        self.file.sealed_header().map(drop)
+    }
+
     /// What a manifest says of this file.
     pub(super) fn listed(&self) -> Result<Listed, TableError> {
         let trailer = self.file.read_at(self.index_start, self.file.size() - self.index_start)?;

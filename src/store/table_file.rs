@@ -63,9 +63,8 @@ impl TableFile {
         self.bytes.read_at(offset, length).map_err(TableError::io("read", &self.path))
     }
 
-    /// The header, once its checksum of the trailer has held.
     pub fn header(&self) -> Result<Header, TableError> {
-        // That takes the whole index. On a host, the manifest vouches for it a page at a time.
+        // On a host, the manifest stands in for it, and vouches for the index a page at a time.
         if let Some(hosted) = &self.hosted {
             let blocks = self.folder.blocks(self.id) as u32;
             return Ok(Header {
@@ -74,6 +73,11 @@ impl TableFile {
                 trailer_start: hosted.listed.trailer_start,
             });
         }
+        self.sealed_header()
+    }
+
+    /// The header as the file has it, once its checksum of the whole trailer has held.
+    pub fn sealed_header(&self) -> Result<Header, TableError> {
         let size = self.size();
         let header_bytes = self.read_at(0, size.min(HEADER_BYTES as u64))?;
         let header = match Header::read(&header_bytes) {

@@ -40,9 +40,7 @@ impl Strategy {
     /// Whether the strategy wins from `position`, whoever is to move. A short search proves that,
     /// and it succeeds in every position that the strategy can meet.
     pub fn wins(&self, position: &Position) -> bool {
-        let herd = |player| position.herd(player);
-        let fewest = self.fewest_cows.get(usize::from(herd(!self.winner)));
-        fewest.is_some_and(|&fewest| herd(self.winner) >= fewest)
+        self.has_enough_cows(position)
             && position.ending().is_none()
             && self.positions_from(position).into_iter().all(|it| self.reaches_entries(it))
     }
@@ -66,6 +64,13 @@ impl Strategy {
         if position.turn() == self.winner { vec![*position] } else { position.next_positions() }
     }
 
+    /// It spares most searches. It is asked at every step of one too, so that a position which
+    /// the strategy wins leads only to others.
+    fn has_enough_cows(&self, position: &Position) -> bool {
+        let fewest = self.fewest_cows.get(usize::from(position.herd(!self.winner)));
+        fewest.is_some_and(|&fewest| position.herd(self.winner) >= fewest)
+    }
+
     /// Whether the rule leads every game from `position` to an entry or a win, within the reach.
     fn reaches_entries(&self, position: Position) -> bool {
         let mut waiting = vec![position];
@@ -73,7 +78,8 @@ impl Strategy {
             let Some(position) = waiting.pop() else { break };
             if self.entry(&position).is_none() {
                 let Some(first) = self.rule.first(&position) else { return false };
-                if first.after.ending().is_some_and(|ending| ending.outcome() != Outcome::Loss) {
+                let is_drawn = first.after.ending().is_some_and(|it| it.outcome() != Outcome::Loss);
+                if is_drawn || ![position, first.after].iter().all(|it| self.has_enough_cows(it)) {
                     return false;
                 }
                 waiting.extend(first.after.next_positions());

@@ -13,7 +13,11 @@ pub(crate) fn check_file(
     id: TableId,
     advance: Advance,
 ) -> Result<Option<Digest>, TableError> {
-    let Some(table) = folder.open(id)?.filter(|table| table.blocks() > 0) else { return Ok(None) };
+    let Some(table) = folder.open(id)? else { return Ok(None) };
+    table.check_header()?;
+    if table.blocks() == 0 {
+        return Ok(None);
+    }
     let digest = check_digest(&table, id.content, advance)?;
     if let Some(copy) = folder.open_in_book(id)? {
         let in_book = check_digest(&copy, id.content, &|_| {})?;

@@ -17,7 +17,7 @@ const TYPES = {
 };
 
 /**
- * @typedef {"proper" | "ignores range" | "compresses" | "no cors" | "error page" | "changes" | "stalls"} Manner
+ * @typedef {"proper" | "ignores range" | "compresses" | "no cors" | "error page" | "changes" | "drips"} Manner
  * @typedef {{url: string, manner: Manner, sent: {path: string, bytes: number}[], stop: () => void}} Host
  */
 
@@ -33,7 +33,10 @@ export async function serve(root, subfolder) {
     const range = /(\d+)-(\d+)/.exec(headers.range ?? "");
     const manner = range || host.manner === "no cors" ? host.manner : "proper";
     if (manner !== "no cors") response.setHeader("Access-Control-Allow-Origin", "*");
-    if (manner === "stalls") return;
+    if (manner === "drips") {
+      const timer = setInterval(() => response.write("."), 1000);
+      return response.writeHead(206).on("close", () => clearInterval(timer));
+    }
     if (!file || !url.startsWith(subfolder)) return response.writeHead(404).end();
     if (manner === "error page") return response.setHeader("Content-Type", "text/html").end("<p>");
     if (manner === "compresses")

@@ -104,7 +104,7 @@ const FAULTS = [
   ["no cors", /no CORS headers/],
   ["error page", /web page in place/],
   ["changes", /changed on the host/],
-  ["stalls", /stalled/],
+  ["drips", /stalled/],
 ];
 
 for (const [manner, cause] of FAULTS) {

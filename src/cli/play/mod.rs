@@ -66,7 +66,8 @@ impl Play {
             level,
             mill: None,
             is_guessing: false,
-            last_source: None,
+            is_in_strategy: false,
+            has_named_strategy: false,
         };
         writeln!(out, "{}", rules_line(&rules))?;
         writeln!(out, "You are {person}, against level {}. Type `help` for help.", level.name())?;

@@ -32,9 +32,8 @@ pub(super) struct Session {
     pub mill: Option<Ply>,
     /// Whether the program's last ply lacked tables.
     pub is_guessing: bool,
-    /// Where the last position of the strategy had its value from, until the person is told that
-    /// the game has left it.
-    pub last_source: Option<Source>,
+    pub is_in_strategy: bool,
+    pub has_named_strategy: bool,
 }
 
 impl Session {
@@ -92,18 +91,17 @@ impl Session {
     fn tell_of_strategy(&mut self, out: &mut impl Write) -> Result<()> {
         let answer = Answer::new(&self.tables, self.game.end())?;
         let Report { source, follows_strategy, .. } = answer.report;
-        let was_in_strategy = self.last_source.is_some();
         let is_news = match source {
-            Some(Source::Strategy) => self.last_source != source,
-            None => was_in_strategy,
+            Some(Source::Strategy) => !std::mem::replace(&mut self.has_named_strategy, true),
             Some(_) => false,
+            None => self.is_in_strategy,
         };
         if let Some(sentence) = answer.provenance().filter(|_| is_news) {
             writeln!(out, "{sentence}")?;
         }
-        if follows_strategy || source != Some(Source::Book) {
-            self.last_source = source.filter(|_| follows_strategy);
-        }
+        // A player who leaves it within the book is told where the book ends.
+        self.is_in_strategy =
+            follows_strategy || self.is_in_strategy && source == Some(Source::Book);
         Ok(())
     }
 

@@ -8,12 +8,17 @@ use crate::notation::record::{Mark, Notation, UnnamedPoint};
 const SIGNATURE: &str = "tables: ";
 
 impl Analysis<'_> {
+    /// Whether an earlier analysis wrote this comment.
+    pub(crate) fn has_written(comment: &str) -> bool {
+        comment.starts_with(SIGNATURE)
+    }
+
     /// The game with its own notes, a comment on each known ply, and a mark on each mistake.
     pub fn to_pgn(&self, notation: Notation) -> Result<String, UnnamedPoint> {
         let mut game = self.game.clone();
         for (notes, judged) in game.notes_mut().zip(&self.plies) {
             let Some(comment) = comment(judged, notation)? else { continue };
-            notes.comments.retain(|earlier| !earlier.starts_with(SIGNATURE));
+            notes.comments.retain(|earlier| !Analysis::has_written(earlier));
             notes.comments.push(format!("{SIGNATURE}{comment}"));
             if let Some(mark) = judged.mistake.as_ref().map(Mistake::mark) {
                 notes.marks.retain(|&earlier| earlier != mark);

@@ -43,7 +43,9 @@ impl Host {
     }
 
     pub fn connect(url: &str, transport: Box<dyn Transport>) -> Result<Host, HostFault> {
-        if !Host::is_url(url) || url.contains(['?', '#']) {
+        // Errors quote the address, and `serve` shows them to its visitors.
+        let has_password = url.split('/').nth(2).is_some_and(|host| host.contains('@'));
+        if !Host::is_url(url) || url.contains(['?', '#']) || has_password {
             return Err(HostFault::Address);
         }
         let manifest = match transport.whole(&Host::manifest_url(url), MOST_MANIFEST_BYTES + 1) {

@@ -22,7 +22,7 @@ pub(crate) enum HostFault {
     Compresses(String),
     #[error("the host sends a web page in its place, perhaps an error page with status 200")]
     WebPage,
-    #[error("it fails a checksum of the manifest, so it has changed on the host or is damaged")]
+    #[error("it fails a checksum, so it has changed on the host or is damaged")]
     Changed,
     #[error("it is no manifest of tables: {0}")]
     NoManifest(String),
@@ -37,13 +37,15 @@ pub(crate) enum HostFault {
 impl HostFault {
     pub fn cure(&self) -> &'static str {
         match self {
-            HostFault::Address => "Give one such as https://example.org/tables, with no ? or #",
+            HostFault::Address => {
+                "Give one such as https://example.org/tables, with no password, ? or #"
+            }
             HostFault::Insecure(_) => "Check the host's certificate, and this machine's clock",
             HostFault::NotPublished | HostFault::WebPage | HostFault::NoManifest(_) => {
                 "Check the address. It names the folder on which `morabaraba publish` was run"
             }
             HostFault::Status(404) | HostFault::Changed => {
-                "Start again. If that fails too, the host's owner should verify, publish and upload the folder again"
+                "Run the program again, to read the new manifest. If that fails too, the host's owner should verify, publish and upload the folder again"
             }
             HostFault::IgnoresRange => "Use a host that serves ranges, such as nginx",
             HostFault::Compresses(_) => "Turn the host's compression off for this folder",

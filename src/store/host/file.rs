@@ -7,8 +7,8 @@ use super::fault::HostFault;
 use super::manifest::{Listed, PAGE_BYTES};
 use super::transport::Part;
 
-/// No block or description comes near this, so a false index cannot make us fetch or hold more.
-const LONGEST_READ: u64 = 1 << 20;
+/// Twice the largest trailer. A false index cannot make us fetch or hold more.
+const LONGEST_READ: u64 = 4 << 20;
 
 #[derive(Clone)]
 pub(crate) struct HostedFile {

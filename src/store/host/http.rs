@@ -16,12 +16,13 @@ use super::transport::{Part, Transport};
 
 const CONNECTIONS: usize = 16;
 /// For each step of a request: finding the host, connecting, and its answer.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(8);
 /// A body has more time, by this rate. It is a 2G telephone's.
 const SLOWEST_BYTES_A_SECOND: u64 = 16 << 10;
-/// The pauses before the further tries. None is made once a request has taken `LAST_TRY`.
+/// The pauses before the further tries. None is made once a request has taken `LAST_TRY`, so
+/// that `serve` can name a silent host before its page gives up.
 const PAUSES_MILLIS: [u64; 3] = [100, 400, 1600];
-const LAST_TRY: Duration = Duration::from_secs(15);
+const LAST_TRY: Duration = Duration::from_secs(10);
 /// After a request is given up, others fail at once for so long. Else each would wait in turn.
 const TIME_OUT_OF_SERVICE: Duration = Duration::from_secs(1);
 

@@ -14,8 +14,8 @@ const hands = [byId("edit-white", HTMLInputElement), byId("edit-black", HTMLInpu
 /** @type {Map<string, Player>} */
 const cows = new Map();
 let rules = "";
-/** The clock and the bans, which only the text shows. */
-let history = "";
+/** Only the text shows them. */
+let clockAndBans = "";
 /** Which of the two was changed last. A late answer must not undo a later change of the other. */
 let isTextNewer = true;
 
@@ -45,7 +45,7 @@ export function close() {
 
 export function clear() {
   cows.clear();
-  history = "";
+  clockAndBans = "";
   hands.forEach((hand) => (hand.value = "0"));
   onBoardChange();
 }
@@ -89,7 +89,7 @@ async function readText() {
   parts.white.forEach((point) => cows.set(point, "white"));
   parts.black.forEach((point) => cows.set(point, "black"));
   hands.forEach((hand, index) => (hand.valueAsNumber = parts.hands[index]));
-  [turn.value, history] = [parts.turn, parts.history];
+  [turn.value, clockAndBans] = [parts.turn, parts.history];
   paint();
 }
 
@@ -100,7 +100,7 @@ async function writeText() {
   );
   const inHand = hands.map((hand) => hand.value).join();
   const draft = await api.draft({ rules, white, black, turn: turn.value, hands: inHand });
-  if (!isTextNewer) text.value = draft.position + history;
+  if (!isTextNewer) text.value = draft.position + clockAndBans;
 }
 
 /** @param {boolean} isShown */

@@ -1,5 +1,5 @@
 // The address holds the plies, so a game can be bookmarked or sent. The browser's history entry
-// holds the rest, for a reload. A game is never written over: Back always leads to it.
+// holds the rest, for a reload. A game that another replaces keeps its entry, so Back leads to it.
 
 /**
  * @import {Line} from "./api.js"

@@ -44,7 +44,9 @@ def board(title: str, cows: dict[str, str], ply: str) -> str:
         parts.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{colour}" {outline}/>')
     if shot:
         x, y = centre_of(shot)
-        parts.append(f'<path d="M{x - 7} {y - 7}l14 14m0-14l-14 14" stroke="#c00" stroke-width="3"/>')
+        parts.append(
+            f'<path d="M{x - 7} {y - 7}l14 14m0-14l-14 14" stroke="#c00" stroke-width="3"/>'
+        )
     return "".join(parts)
 
 

@@ -4,7 +4,9 @@
 //! table of a stage has the same values in every game that differs only in that number: a larger
 //! game's merely has more materials.
 
-use super::{Content, Folder, Table, TableError, TableId};
+#[cfg(feature = "solve")]
+use super::Content;
+use super::{Folder, Table, TableError, TableId};
 use crate::game::{FullBoard, MOST_COWS, Rules};
 
 impl Folder {

@@ -6,6 +6,8 @@
 mod features;
 mod file;
 mod key;
+#[cfg(feature = "cli")]
+mod key_hashing;
 mod rule;
 mod shipped;
 #[cfg(feature = "cli")]
@@ -17,13 +19,17 @@ use crate::game::{Outcome, Player, Ply, Position, Rules};
 pub(crate) use self::{
     features::{FEATURES, Features},
     file::StrategyError,
-    key::KeyHashing,
+    key_hashing::KeyHashing,
     rule::{Candidate, Cost, ONE, UNIT_WEIGHTS, in_order},
 };
 pub(crate) use key::Key;
 pub(crate) use rule::Rule;
 
 pub(crate) struct Strategy {
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "the built-in one is for known rules")
+    )]
     pub rules: Rules,
     pub winner: Player,
     pub rule: Rule,

@@ -58,6 +58,8 @@ mod survey;
 #[cfg(feature = "solve")]
 mod sweep;
 #[cfg(feature = "cli")]
+mod uci;
+#[cfg(feature = "cli")]
 mod verify;
 #[cfg(feature = "cli")]
 mod web;

@@ -107,3 +107,15 @@ fn a_file_without_games_is_invalid() {
     analyse(&[], "").assert_fails(2, "holds no game");
     binary::run(["analyse", "no-such-file.pgn"]).assert_fails(2, "cannot read no-such-file.pgn");
 }
+
+#[test]
+fn a_third_repetition_is_mentioned() {
+    let start = "[Position \"WW.W..../B.B...../....B... w 0,0\"]\n";
+    let twice = "g4-g1 e3-e4 g1-g4 e4-e3 ".repeat(2);
+    let tables = crate::support::solved::whole_game("nine-men --cows 4");
+    let text = crate::support::binary::run_with_input(
+        tables.args("analyse", &["-"]),
+        &(start.to_owned() + &twice),
+    );
+    assert!(text.success().contains("After 4... e4-e3 a position occurred for the third time"));
+}

@@ -11,7 +11,7 @@ use std::path::Path;
 /// Each folder may use only those before it.
 const FOLDERS: &[&str] = &[
     "game", "notation", "index", "store", "strategy", "probe", "verify", "kernel", "sweep",
-    "retro", "plan", "solve", "play", "survey", "present", "api", "web", "cli",
+    "retro", "plan", "solve", "play", "survey", "present", "uci", "api", "web", "cli",
 ];
 
 /// The segments of a path, such as `["store", "table"]`. The crate's root has none.

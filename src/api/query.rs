@@ -40,17 +40,10 @@ pub(super) fn choose(site: &Site, call: &Call) -> Result<Reply, Refusal> {
     let ChooseRequest { rules, position, moves, level, seed } = call.json()?;
     let tables = &*site.tables(rules.as_deref())?;
     let game = replay::play(*tables.rules(), &position, &moves)?;
-    let level = level.as_deref().map_or(Ok(Level::default()), level_named)?;
+    let level =
+        level.as_deref().map_or(Ok(Level::default()), Level::named).map_err(Refusal::invalid)?;
     let mut rng = seed.map_or_else(Rng::new, Rng::with_seed);
     let choice = play::choose(tables, &game, level, &mut rng)?;
     let choice = choice.ok_or_else(|| Refusal::invalid("the game is over: take a ply back"))?;
     Reply::of(&json!({ "move": choice.ply.to_string(), "guess": choice.is_guess }))
-}
-
-fn level_named(name: &str) -> Result<Level, Refusal> {
-    let mut levels = Level::ALL.iter().copied();
-    levels.find(|level| level.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<&str> = Level::ALL.iter().map(|level| level.name()).collect();
-        Refusal::invalid(format!("no such level: choose from {}", names.join(", ")))
-    })
 }

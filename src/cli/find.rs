@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 
-use super::exit::Exit;
+use super::exit::{Exit, MissingTable};
 use super::game_args::{GameArgs, one_of, prepare_scan};
 use super::scope_args::{ScopeArgs, note_no_match, parse_span};
 use crate::game::{Outcome, Plies, Position, Rules, Value};
+use crate::probe::Tablebase;
 use crate::store::{Folder, Until};
-use crate::survey::{Filter, OUTCOMES, Search, Span};
+use crate::survey::{Filter, OUTCOMES, PuzzleError, Search, Span};
 
 /// The largest sample. It is limited because the ranks of all its positions are held in memory.
 const LARGEST_SAMPLE: u64 = 10_000_000;
@@ -30,6 +31,9 @@ pub(super) struct Find {
     /// Only mutual zugzwangs: whoever is to move does worse than if the other were
     #[arg(long)]
     zugzwang: bool,
+    /// Only puzzles: exactly one ply keeps the outcome
+    #[arg(long, conflicts_with = "deepest")]
+    only_move: bool,
     /// Of the matches, only the deepest by this depth
     #[arg(long, value_name = "DEPTH", ignore_case = true)]
     #[arg(value_parser = one_of(&Until::BOTH, Until::name))]
@@ -86,13 +90,15 @@ impl Find {
         if let Some(until) = self.deepest {
             search.keep_deepest(until)?;
         }
-        let found = if self.count {
-            let found = search.count()?;
-            writeln!(out, "{found}")?;
-            found
+        let tables = &Tablebase::of(folder.place(), *folder.rules());
+        let found = if self.count && !self.only_move {
+            search.count()?
         } else {
-            self.list(&search, out)?
+            self.list(&search, tables, out)?
         };
+        if self.count {
+            writeln!(out, "{found}")?;
+        }
         if found == 0 {
             note_no_match();
         }
@@ -113,8 +119,13 @@ impl Find {
         Ok(Filter { outcome: self.outcome, depths, zugzwang: self.zugzwang })
     }
 
-    /// Prints the matches, and returns their number.
-    fn list(&self, search: &Search, out: &mut impl Write) -> anyhow::Result<u64> {
+    /// Prints the matches unless they are only counted, and returns their number.
+    fn list(
+        &self,
+        search: &Search,
+        tables: &Tablebase,
+        out: &mut impl Write,
+    ) -> anyhow::Result<u64> {
         let mut out = BufWriter::new(out);
         if self.format == Format::Csv {
             writeln!(out, "position,outcome,plies_to_shot,plies_to_end")?;
@@ -123,16 +134,24 @@ impl Find {
         let mut written = Ok(());
         let visit = |position: Position, value: Value| {
             found += 1;
-            written = self.format.write(&position, value, &mut out);
+            if !self.count {
+                written = self.format.write(&position, value, &mut out);
+            }
             match written.is_ok() && Some(found) != self.limit {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             }
         };
-        match self.sample {
-            Some(size) => search.sample(size, self.seed, visit)?,
-            None => search.list(visit)?,
+        let listed = match (self.sample, self.only_move) {
+            (Some(size), true) => search.sample_puzzles(tables, size, self.seed, visit),
+            (None, true) => search.list_puzzles(tables, visit),
+            (Some(size), false) => Ok(search.sample(size, self.seed, visit)?),
+            (None, false) => Ok(search.list(visit)?),
+        };
+        if let Err(PuzzleError::Unknown(reason)) = listed {
+            return Err(MissingTable(reason.to_string()).into());
         }
+        listed?;
         written.and_then(|()| out.flush())?;
         Ok(found)
     }

@@ -6,6 +6,8 @@ mod completions;
 mod csv_rows;
 mod diagram;
 mod download;
+mod engine;
+mod engine_match;
 mod examples;
 mod exit;
 mod find;
@@ -15,6 +17,7 @@ mod info;
 mod job_args;
 mod length;
 mod meter;
+mod new_file;
 mod option_args;
 mod perft;
 mod plan;
@@ -59,6 +62,10 @@ enum Command {
     Play(play::Play),
     /// Mark every ply of recorded games, and find the mistakes
     Analyse(analyse::Analyse),
+    /// Be an engine for other programs, in the UCI dialect of Sanmill
+    Engine(engine::Engine),
+    /// Play another engine against the tables, and count its mistakes
+    Match(engine_match::Match),
     /// Serve the board to a browser, and the JSON of `query` to programs
     Serve(serve::Serve),
     /// Count the won, drawn and lost positions of every solved material
@@ -99,6 +106,8 @@ impl Command {
             Command::Query(command) => command.run(out),
             Command::Play(command) => command.run(out),
             Command::Analyse(command) => command.run(out),
+            Command::Engine(command) => command.run(),
+            Command::Match(command) => command.run(out),
             Command::Serve(command) => command.run(out),
             Command::Stats(command) => command.run(out),
             Command::Find(command) => command.run(out),

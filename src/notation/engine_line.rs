@@ -5,7 +5,7 @@ use super::typing::tidy;
 use crate::game::Point;
 
 /// The parts of an engine line.
-pub(super) struct EngineLine {
+pub(crate) struct EngineLine {
     /// `None` for the empty board.
     pub fen: Option<String>,
     /// Plies and shots, in grid names.

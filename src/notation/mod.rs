@@ -22,6 +22,7 @@ mod typing;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     drawing::{draw, draw_labels},
+    engine_line::EngineLine,
     moment::{Moment, MomentError},
     options::RuleOption,
     pending::PendingShot,

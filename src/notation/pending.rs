@@ -31,7 +31,7 @@ impl PendingShot {
     }
 
     /// The position after `victim` is shot, if it may be.
-    pub(super) fn shoot(&self, victim: Point) -> Option<Position> {
+    pub fn shoot(&self, victim: Point) -> Option<Position> {
         self.shots.iter().find(|&&(point, _)| point == victim).map(|&(_, after)| after)
     }
 }

@@ -2,12 +2,16 @@
 
 mod level;
 mod search;
+#[cfg(feature = "cli")]
+mod thought;
 mod traps;
 
 use fastrand::Rng;
 
 pub use level::Level;
 pub use search::Searcher;
+#[cfg(feature = "cli")]
+pub(crate) use thought::Thought;
 
 use super::finish::{Finish, occurrences};
 use crate::game::{Outcome, Ply};
@@ -31,29 +35,40 @@ pub fn choose(
     level: Level,
     rng: &mut Rng,
 ) -> Result<Option<Choice>, TableError> {
+    let search = |plies, _, rng: &mut Rng| level.searcher().choose_among(game.end(), plies, rng);
+    choose_by(tables, game, level, rng, search)
+}
+
+/// As [`choose`], with the caller's `search` among plies. That is also told if no table answers.
+pub(crate) fn choose_by(
+    tables: &Tablebase,
+    game: &Game,
+    level: Level,
+    rng: &mut Rng,
+    search: impl FnOnce(Vec<Ply>, bool, &mut Rng) -> Option<Ply>,
+) -> Result<Option<Choice>, TableError> {
     if Finish::of(game).is_some() {
         return Ok(None);
     }
     let position = game.end();
-    let searcher = level.searcher();
     let report = tables.report(position)?;
     let proven = proven_plies(&report);
     let is_guess = proven.is_none();
     // A trap needs the values of the replies. The strategy has one of them, and the book few.
     let can_set_traps = !report.follows_strategy || report.source == Some(Source::Tables);
     let ply = match proven {
-        _ if rng.f64() < level.chance_of_ignoring_tables() => searcher.choose(position, rng),
-        None => searcher.choose_among(position, plies_but_losses(&report), rng),
+        _ if rng.f64() < level.chance_of_ignoring_tables() => {
+            search(position.plies(), is_guess, rng)
+        }
+        None => search(plies_but_losses(&report), is_guess, rng),
         Some((Outcome::Win, _)) if report.follows_strategy => {
             report.plies.iter().find(|ranked| ranked.recommended).map(|ranked| ranked.ply)
         }
-        Some((Outcome::Win, wins)) => {
-            searcher.choose_among(position, least_visited(game, &wins), rng)
-        }
+        Some((Outcome::Win, wins)) => search(least_visited(game, &wins), is_guess, rng),
         Some((outcome, equals)) if level == Level::Perfect && can_set_traps => {
             traps::best(tables, game, outcome, equals, rng)?
         }
-        Some((_, equals)) => searcher.choose_among(position, equals, rng),
+        Some((_, equals)) => search(equals, is_guess, rng),
     };
     Ok(ply.map(|ply| Choice { ply, is_guess }))
 }

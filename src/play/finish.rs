@@ -6,7 +6,7 @@ use crate::game::{Ending, Player, Position};
 use crate::notation::record::{Game, GameResult};
 
 /// A position that occurs this often draws a game in play. No value depends on it.
-const DRAWING_OCCURRENCE: usize = 3;
+pub(crate) const DRAWING_OCCURRENCE: usize = 3;
 
 /// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl fmt::Display for Finish {
 }
 
 /// The start position, and the position after each ply.
-pub(super) fn positions(game: &Game) -> impl Iterator<Item = &Position> {
+pub(crate) fn positions(game: &Game) -> impl Iterator<Item = &Position> {
     std::iter::once(game.start()).chain(game.plies().iter().map(|recorded| &recorded.after))
 }
 

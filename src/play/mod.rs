@@ -29,6 +29,10 @@ mod line;
 mod refutation;
 #[cfg(feature = "cli")]
 mod shots;
+#[cfg(feature = "cli")]
+mod tally;
+#[cfg(feature = "cli")]
+mod tree;
 
 pub use analysis::{Analysis, JudgedPly, Mistake};
 #[cfg(feature = "page")]
@@ -38,6 +42,14 @@ pub use choice::{Choice, Level, Searcher, choose};
 pub use fastrand::Rng;
 pub use finish::Finish;
 #[cfg(feature = "page")]
+pub(crate) use finish::{DRAWING_OCCURRENCE, positions};
+#[cfg(feature = "page")]
 pub(crate) use refutation::{Shown, refutation};
 #[cfg(feature = "cli")]
 pub(crate) use shots::ShotAnswer;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    choice::{Thought, choose_by},
+    tally::{Errors, Phase, Tally},
+    tree::Branch,
+};

@@ -1,7 +1,9 @@
 //! An analysis in a few sentences.
 
+use std::collections::HashMap;
+
 use crate::game::{Outcome, Player};
-use crate::play::{Analysis, JudgedPly};
+use crate::play::{Analysis, DRAWING_OCCURRENCE, JudgedPly};
 use crate::present::counted;
 
 impl Analysis<'_> {
@@ -16,6 +18,10 @@ impl Analysis<'_> {
         }
         sentences.extend(self.losing_ply().map(|judged| {
             format!("{} was lost from {} {} on.", judged.player, judged.label(), judged.ply)
+        }));
+        sentences.extend(self.third_repetition().map(|judged| {
+            let ply = format!("{} {}", judged.label(), judged.ply);
+            format!("After {ply} a position occurred for the third time, which many programs call a draw.")
         }));
         if unjudged > 0 {
             let all = counted(all, "ply", "plies");
@@ -39,6 +45,15 @@ impl Analysis<'_> {
             }
         };
         format!("{player} threw away {losses}.")
+    }
+
+    fn third_repetition(&self) -> Option<&JudgedPly> {
+        let mut times = HashMap::from([(*self.game.start(), 1)]);
+        let is_third = |after| {
+            *times.entry(after).and_modify(|times| *times += 1).or_insert(1) == DRAWING_OCCURRENCE
+        };
+        let at = self.game.plies().iter().map(|recorded| recorded.after).position(is_third)?;
+        self.plies.get(at)
     }
 
     /// The mistake after which its maker is known to have been lost at every ply.

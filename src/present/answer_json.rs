@@ -41,7 +41,7 @@ struct MoveJson {
 }
 
 #[derive(Serialize)]
-struct ValueJson {
+pub(crate) struct ValueJson {
     outcome: &'static str,
     plies_to_shot: Option<u16>,
     plies_to_end: Option<u16>,

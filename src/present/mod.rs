@@ -12,9 +12,12 @@ mod holdings;
 mod lessons;
 #[cfg(feature = "cli")]
 mod picture;
+#[cfg(feature = "cli")]
+mod tally;
 mod words;
 
 pub(crate) use analysis_json::AnalysisJson;
+pub(crate) use answer_json::ValueJson;
 #[cfg(feature = "cli")]
 pub(crate) use columns::{Column, aligned, write_columns, write_wrapped};
 #[cfg(feature = "cli")]

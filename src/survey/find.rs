@@ -1,6 +1,7 @@
 //! Finding the positions that pass a filter: one of each symmetry class, in the tables' order.
 
 mod filter;
+mod puzzles;
 mod sample;
 mod sieve;
 
@@ -12,6 +13,7 @@ use super::{Part, Span};
 use crate::game::{Position, Value};
 use crate::store::{Folder, TableError, Until};
 pub(crate) use filter::Filter;
+pub(crate) use puzzles::PuzzleError;
 use sieve::Sieve;
 
 /// Blocks are sifted this many at a time, in parallel, and then listed in order.

@@ -10,7 +10,7 @@ mod stats;
 mod stored;
 
 pub(crate) use compare::{Comparison, compare};
-pub(crate) use find::{Filter, Search};
+pub(crate) use find::{Filter, PuzzleError, Search};
 pub(crate) use histogram::{Histogram, histograms};
 pub(crate) use scope::{Key, Part, Scope, Span};
 pub(crate) use stats::{OUTCOMES, Tally, count_up_to_symmetry, tallies};

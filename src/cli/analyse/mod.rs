@@ -2,6 +2,7 @@
 
 mod page;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -12,9 +13,9 @@ use serde::Serialize;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::{GameArgs, one_of};
 use super::heading::rules_line;
-use crate::game::Board;
+use crate::game::{Board, Player};
 use crate::notation::record::{self, FileError, MOST_BYTES, Notation};
-use crate::play::Analysis;
+use crate::play::{Analysis, Tally};
 use crate::present::AnalysisJson;
 use crate::probe::Tablebase;
 use crate::store::Missing;
@@ -62,15 +63,21 @@ impl Analyse {
         if !(self.json || self.pgn) {
             writeln!(out, "{}", rules_line(&rules))?;
         }
-        let mut missing = None;
+        let (mut missing, mut players) = (None, BTreeMap::<String, Tally>::new());
         for (number, game) in (1..).zip(&games) {
             let Ok(game) = game else { continue };
             let analysis = Analysis::new(&tables, game)?;
             self.write(number, &analysis, out)?;
+            for player in Player::BOTH {
+                players.entry(page::name_of(player, game)).or_default().add(&analysis, player);
+            }
             for warning in game.warnings() {
                 tell("warning", &format!("game {number}: {warning}"));
             }
             missing = missing.max(analysis.unknown.map(|at| Missing::at(tables.folder(), &at)));
+        }
+        if games.iter().flatten().count() > 1 && !(self.json || self.pgn) {
+            page::write_players(&players, out)?;
         }
         if let Some(missing) = missing {
             tell("note", &missing.hint(self.game.db_flag()));
@@ -101,7 +108,7 @@ impl Analyse {
 }
 
 /// Reads the file, but stops one byte past the size limit, which is enough to refuse it.
-fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
     let mut bytes = Vec::new();
     let limit = MOST_BYTES as u64 + 1;
     let result = if path == Path::new("-") {
@@ -110,7 +117,7 @@ fn read(path: &Path) -> Result<Vec<u8>, InvalidInput> {
         File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
     };
     result.map(|_| bytes).map_err(|cause| {
-        InvalidInput(format!("cannot read {}: {cause}. Name a game record", path.display()))
+        InvalidInput(format!("cannot read {}: {cause}. Check the name", path.display()))
     })
 }
 

@@ -1,11 +1,12 @@
 //! An analysis as people read it: a line for each ply, then the summary.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::game::{Ply, Position, Value};
+use crate::game::{Player, Ply, Position, Value};
 use crate::notation::record::Game;
-use crate::play::{Analysis, JudgedPly};
-use crate::present::{Column, aligned, outcome_name};
+use crate::play::{Analysis, JudgedPly, Tally};
+use crate::present::{Column, aligned, counted, outcome_name};
 
 /// The most plies that are named as keeping an outcome. JSON and PGN name them all.
 const MOST_NAMED: usize = 6;
@@ -32,6 +33,27 @@ pub(super) fn write(number: usize, analysis: &Analysis, out: &mut impl Write) ->
     }
     writeln!(out, "\nFinal position: {}", game.end())?;
     analysis.summary().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
+}
+
+/// Players who are not named, or who share a name, are told apart by colour.
+pub(super) fn name_of(player: Player, game: &Game) -> String {
+    let tag = |player: Player| game.tag(&player.to_string()).map(str::trim);
+    match tag(player).filter(|name| !["", "?"].contains(name)) {
+        Some(name) if tag(!player) == Some(name) => format!("{} as {player}", printable(name)),
+        Some(name) => printable(name),
+        None => player.to_string(),
+    }
+}
+
+pub(super) fn write_players(
+    players: &BTreeMap<String, Tally>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    for (name, tally) in players {
+        writeln!(out, "\n{name}, in {}:", counted(tally.games as usize, "game", "games"))?;
+        tally.write(out)?;
+    }
+    Ok(())
 }
 
 fn title(game: &Game) -> String {

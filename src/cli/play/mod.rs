@@ -1,7 +1,6 @@
 //! `play`: a game against the tables, in the terminal.
 
 mod request;
-mod saving;
 mod session;
 mod show;
 
@@ -14,6 +13,7 @@ use fastrand::Rng;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::{GameArgs, one_of};
 use super::heading::rules_line;
+use super::new_file::NewFile;
 use super::position_args::PositionArgs;
 use crate::game::Player;
 use crate::notation::parse_turn;
@@ -21,7 +21,6 @@ use crate::notation::record::Game;
 use crate::play::Level;
 use crate::probe::Tablebase;
 use request::Request;
-use saving::RecordFile;
 use session::Session;
 
 #[derive(Args, Debug)]
@@ -59,7 +58,7 @@ impl Play {
         let mut session = Session {
             tables: Tablebase::of(&self.game.database()?, rules),
             db: self.game.db_flag().map(Into::into),
-            file: self.save.map(RecordFile::claim).transpose().map_err(InvalidInput)?,
+            file: self.save.map(NewFile::claim).transpose().map_err(InvalidInput)?,
             rng: self.seed.map_or_else(Rng::new, Rng::with_seed),
             game,
             person,

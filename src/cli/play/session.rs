@@ -7,9 +7,9 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::request::{HELP, Request};
-use super::saving::RecordFile;
 use super::show;
 use crate::cli::diagram;
+use crate::cli::new_file::NewFile;
 use crate::game::{IllegalPly, Player, Ply};
 use crate::notation::record::{Game, GameResult, RecordedPly};
 use crate::play::{Answer, Finish, Level, choose};
@@ -23,7 +23,7 @@ pub(super) struct Session {
     pub tables: Tablebase,
     /// The `--db` that was typed.
     pub db: Option<PathBuf>,
-    pub file: Option<RecordFile>,
+    pub file: Option<NewFile>,
     pub rng: Rng,
     pub game: Game,
     pub person: Player,
@@ -176,7 +176,7 @@ impl Session {
 
     fn save(&mut self, path: Option<PathBuf>, out: &mut impl Write) -> io::Result<()> {
         let is_new = |path: &PathBuf| self.file.as_ref().is_none_or(|file| file.path() != path);
-        match path.filter(is_new).map(RecordFile::claim) {
+        match path.filter(is_new).map(NewFile::claim) {
             Some(Ok(file)) => self.file = Some(file),
             Some(Err(reason)) => return writeln!(out, "Not saved: {reason}."),
             None => {}

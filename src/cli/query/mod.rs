@@ -5,11 +5,12 @@ mod lines;
 mod page;
 mod reply;
 mod rows;
+mod tree;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, value_parser};
 
 use self::reply::Reply;
 use super::exit::{Exit, InvalidInput};
@@ -25,6 +26,9 @@ pub(super) struct Query {
     /// Also give the whole line of best play
     #[arg(long)]
     line: bool,
+    /// Give the tree of all plies to this depth, with symmetric plies merged
+    #[arg(long, value_name = "N", conflicts_with_all = ["line", "batch"], value_parser = value_parser!(u8).range(1..))]
+    tree: Option<u8>,
     /// Read one position a line, and print one JSON object a line; `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = PositionArgs::IDS)]
     batch: Option<PathBuf>,
@@ -41,6 +45,10 @@ impl Query {
         let ask = |moment| Reply::new(&tables, moment, self.line);
         if let Some(path) = &self.batch {
             return batch::run(tables.rules(), &ask, path, db, out);
+        }
+        if let Some(depth) = self.tree {
+            let position = self.position.position(*tables.rules())?;
+            return tree::run(&tables, &position, depth, self.json, db, out);
         }
         if self.position.is_empty() {
             let advice = "name a position: `start`, its text, --white and --black, or --batch FILE";

@@ -37,6 +37,16 @@ impl Level {
         }
     }
 
+    /// The level with this name, in either letter case. The error lists the names.
+    #[cfg(feature = "page")]
+    pub(crate) fn named(name: &str) -> Result<Level, String> {
+        let level = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(name));
+        level.copied().ok_or_else(|| {
+            let names: Vec<&str> = Level::ALL.iter().map(|level| level.name()).collect();
+            format!("no such level: choose from {}", names.join(", "))
+        })
+    }
+
     /// The share of plies that are chosen without the tables.
     pub(super) const fn chance_of_ignoring_tables(self) -> f64 {
         match self {
@@ -49,7 +59,7 @@ impl Level {
     }
 
     /// Each level sees one ply further than the last.
-    pub(super) const fn searcher(self) -> Searcher {
+    pub(crate) const fn searcher(self) -> Searcher {
         Searcher { plies: self as u8 + 1 }
     }
 }

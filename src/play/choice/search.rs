@@ -6,8 +6,8 @@ use crate::game::{Outcome, Player, Ply, Position};
 
 /// The score of one cow. An empty neighbouring point scores 1, so a cow outweighs any number of
 /// them.
-const COW: i32 = 100;
-const WIN: i32 = 100 * COW;
+pub(super) const COW: i32 = 100;
+pub(super) const WIN: i32 = 100 * COW;
 const INFINITY: i32 = 2 * WIN;
 
 /// Looks a fixed number of plies ahead, and then counts cows and their freedom to slide.
@@ -34,37 +34,63 @@ impl Searcher {
         if self.plies == 0 || plies.len() == 1 {
             return plies.pop();
         }
-        let (mut best, mut floor) = (None, -INFINITY);
-        for ply in plies {
-            let score = -score(&position.after(ply), self.plies - 1, -INFINITY, -floor);
-            if score > floor {
-                (best, floor) = (Some(ply), score);
-            }
-        }
-        best
+        let next: Vec<Position> = plies.iter().map(|&ply| position.after(ply)).collect();
+        Search::new(|_| false).best_of(&next, self.plies).map(|(index, _)| plies[index])
     }
 }
 
-/// The score for the player to move. One outside the window is only a bound.
-fn score(position: &Position, plies: u8, mut floor: i32, ceiling: i32) -> i32 {
-    match position.ending().map(|ending| ending.outcome()) {
-        Some(Outcome::Draw) => return 0,
-        // Subtracting the plies left to search makes an early loss worse than a late one.
-        Some(_) => return -WIN - i32::from(plies),
-        None if plies == 0 => {
-            return strength(position, position.turn()) - strength(position, !position.turn());
-        }
-        None => {}
+/// A search that gives up, with `None`, once `is_over` says so of the nodes that it has visited.
+pub(super) struct Search<F> {
+    is_over: F,
+    pub nodes: u64,
+}
+
+impl<F: Fn(u64) -> bool> Search<F> {
+    pub fn new(is_over: F) -> Search<F> {
+        Search { is_over, nodes: 0 }
     }
-    let mut choices = position.plies();
-    choices.sort_by_key(|ply| ply.shot.is_none());
-    for ply in choices {
-        floor = floor.max(-score(&position.after(ply), plies - 1, -ceiling, -floor));
-        if floor >= ceiling {
-            break;
+
+    /// The index and score of the first of the best positions to move to. That ply is one of `plies`.
+    pub fn best_of(&mut self, next: &[Position], plies: u8) -> Option<(usize, i32)> {
+        let (mut best, mut floor) = (None, -INFINITY);
+        for (index, next) in next.iter().enumerate() {
+            let score = -self.score(next, plies - 1, -INFINITY, -floor)?;
+            if score > floor {
+                (best, floor) = (Some(index), score);
+            }
         }
+        Some((best?, floor))
     }
-    floor
+
+    /// The score for the player to move. One outside the window is only a bound.
+    fn score(
+        &mut self,
+        position: &Position,
+        plies: u8,
+        mut floor: i32,
+        ceiling: i32,
+    ) -> Option<i32> {
+        self.nodes += 1;
+        match position.ending().map(|ending| ending.outcome()) {
+            Some(Outcome::Draw) => return Some(0),
+            // Subtracting the plies left to search makes an early loss worse than a late one.
+            Some(_) => return Some(-WIN - i32::from(plies)),
+            None if plies == 0 => {
+                return Some(
+                    strength(position, position.turn()) - strength(position, !position.turn()),
+                );
+            }
+            None if (self.is_over)(self.nodes) => return None,
+            None => {}
+        }
+        for ply in position.plies_with_shots_first() {
+            floor = floor.max(-self.score(&position.after(ply), plies - 1, -ceiling, -floor)?);
+            if floor >= ceiling {
+                break;
+            }
+        }
+        Some(floor)
+    }
 }
 
 fn strength(position: &Position, player: Player) -> i32 {

@@ -1,0 +1,220 @@
+//! `match`: another engine against the tables.
+
+mod openings;
+mod score;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use clap::{Args, value_parser};
+use fastrand::Rng;
+use signal_hook::consts::signal;
+
+use self::score::Score;
+use super::exit::{Exit, InvalidInput};
+use super::game_args::GameArgs;
+use super::new_file::NewFile;
+use crate::game::{Player, Position};
+use crate::notation::record::{Game, GameResult};
+use crate::play::Analysis;
+use crate::probe::Tablebase;
+use crate::store::Missing;
+use crate::uci::{Fault, MatchError, Opponent, Terms, play_game};
+
+/// The engine has a process group of its own, which the terminal's signals do not reach.
+const ENDING_SIGNALS: &[i32] = &[
+    signal::SIGINT,
+    signal::SIGTERM,
+    #[cfg(unix)]
+    signal::SIGQUIT,
+    #[cfg(unix)]
+    signal::SIGHUP,
+];
+const OUR_NAME: &str = "the tables";
+
+#[derive(Args, Debug)]
+pub(super) struct Match {
+    /// The engine's program and arguments, split into words as a shell would, but run without one
+    #[arg(long, value_name = "COMMAND")]
+    engine: String,
+    /// The games. Each opening is played twice, with the engine as White and then as Black
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// The engine's time for each move, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 100)]
+    movetime: u32,
+    /// How many seconds longer any answer may take, before the engine counts as hung
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    grace: u32,
+    /// Set one of the engine's options. It may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    option: Vec<(String, String)>,
+    /// Start from these: PGN, or a position or a list of plies on each line
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Save each finished game in this new file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Save the positions of the engine's mistakes in this new file, for `query --batch`
+    #[arg(long, value_name = "FILE")]
+    mistakes: Option<PathBuf>,
+    /// Make the tables' choices repeatable
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|_| !text.contains(char::is_control));
+    let (name, value) =
+        parts.ok_or("give a name and a value on one line, such as SkillLevel=10")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// A match under way.
+struct Session<'a> {
+    tables: Tablebase,
+    terms: &'a Terms<'a>,
+    /// An engine that has forfeited a game is started afresh.
+    engine: Option<Opponent<'a>>,
+    name: String,
+    has_told_of_rules: bool,
+    rng: Rng,
+    score: Score,
+}
+
+impl Match {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
+        let rules = self.game.rules()?;
+        let openings = self.openings.as_deref().map(|path| openings::read_openings(path, rules));
+        let openings = openings.transpose()?.unwrap_or(vec![Position::start(rules)]);
+        let interrupt = Arc::<AtomicBool>::default();
+        let terms = &self.terms(&interrupt)?;
+        let claim = |path: &Option<PathBuf>| {
+            path.clone().map(NewFile::claim).transpose().map_err(InvalidInput)
+        };
+        if self.pgn.is_some() && self.pgn == self.mistakes {
+            return Err(InvalidInput("--pgn and --mistakes name one file: give two".into()).into());
+        }
+        let mut score = Score::default();
+        (score.pgn, score.mistakes) = (claim(&self.pgn)?, claim(&self.mistakes)?);
+        let mut session = Session {
+            tables: Tablebase::of(&self.game.database()?, rules),
+            terms,
+            engine: None,
+            name: "the engine".into(),
+            has_told_of_rules: false,
+            rng: self.seed.map_or_else(Rng::new, Rng::with_seed),
+            score,
+        };
+        for &signal in ENDING_SIGNALS {
+            signal_hook::flag::register(signal, interrupt.clone())?;
+        }
+
+        let played = (0..self.games as usize).try_for_each(|index| {
+            session.play(index + 1, openings[index / 2 % openings.len()], Player::BOTH[index % 2])
+        });
+        match (session.score.games(), self.json) {
+            (0, _) => {}
+            (_, true) => writeln!(out, "{}", session.score.json(&session.name))?,
+            (_, false) => session.score.write(&session.name, out)?,
+        }
+        if let Some(MatchError::Unknown(position)) =
+            played.as_ref().err().and_then(|it| it.downcast_ref())
+        {
+            let missing = Missing::at(session.tables.folder(), position);
+            return Ok(Exit::missing(&missing, self.game.db_flag()));
+        }
+        played.map(|()| Exit::Done)
+    }
+
+    fn terms<'a>(&self, interrupt: &'a AtomicBool) -> Result<Terms<'a>, InvalidInput> {
+        let command = shlex::split(&self.engine).filter(|words| !words.is_empty());
+        let cure = "--engine is empty, or has an open quote: give a program and its arguments";
+        Ok(Terms {
+            command: command.ok_or(InvalidInput(cure.into()))?,
+            options: self.option.clone(),
+            movetime: Duration::from_millis(self.movetime.into()),
+            grace: Duration::from_secs(self.grace.into()),
+            interrupt,
+        })
+    }
+}
+
+impl Session<'_> {
+    fn play(&mut self, round: usize, opening: Position, side: Player) -> anyhow::Result<()> {
+        let mut game = Game::new(opening);
+        let (result, reason) = match self.play_out(&mut game, side)? {
+            Ok(ending) => ending,
+            Err(MatchError::Engine(fault)) if !matches!(fault, Fault::Interrupted) => {
+                (self.engine, self.score.forfeits) = (None, self.score.forfeits + 1);
+                (GameResult::Won(!side), format!("The engine forfeits: {fault}."))
+            }
+            Err(error) => return Err(error.into()),
+        };
+        tell(&format!("Game {round}, the engine as {side}: {}. {reason}", result.score()));
+        game.result = Some(result);
+        game.tags = vec![
+            ("Round".into(), round.to_string()),
+            (side.to_string(), self.name.clone()),
+            ((!side).to_string(), OUR_NAME.into()),
+            ("Termination".into(), reason),
+        ];
+        self.score.add(Analysis::new(&self.tables, &game)?, side).map_err(|fault| anyhow!(fault))
+    }
+
+    /// The outer error is a program that cannot be started at all.
+    fn play_out(
+        &mut self,
+        game: &mut Game,
+        side: Player,
+    ) -> Result<Result<(GameResult, String), MatchError>, InvalidInput> {
+        let cannot_start = |cause| {
+            InvalidInput(format!(
+                "cannot start {:?}: {cause}. Check --engine",
+                self.terms.command[0]
+            ))
+        };
+        let engine = match self.engine.take() {
+            Some(engine) => Ok(engine),
+            None => self.greet(Opponent::start(self.terms).map_err(cannot_start)?),
+        };
+        Ok(engine.map_err(MatchError::from).and_then(|engine| {
+            play_game(&self.tables, self.engine.insert(engine), side, game, &mut self.rng)
+        }))
+    }
+
+    fn greet<'b>(&mut self, mut engine: Opponent<'b>) -> Result<Opponent<'b>, Fault> {
+        let alignment = engine.greet(self.tables.rules())?;
+        self.name.clone_from(&engine.name);
+        if !std::mem::replace(&mut self.has_told_of_rules, true) {
+            for (name, value) in &alignment.changes {
+                tell(&format!(
+                    "note: the engine's rules differ from ours, so its {name} is set to {value}"
+                ));
+            }
+            for name in &alignment.unknown {
+                tell(&format!("warning: the engine offers no option {name}: check --option"));
+            }
+            for difference in &alignment.differences {
+                tell(&format!(
+                    "warning: the engine's rules differ, so no ply is judged: {difference}"
+                ));
+            }
+        }
+        self.score.differences = alignment.differences;
+        Ok(engine)
+    }
+}
+
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,36 @@
+//! The limits of a `go` command.
+
+use std::time::Duration;
+
+use crate::game::Player;
+
+/// A clock's time is spread over so many moves.
+const MOVES_TO_GO: u64 = 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub time: Option<Duration>,
+    pub depth: Option<u8>,
+    pub nodes: Option<u64>,
+    /// Whether the move is held back until `stop`.
+    pub is_infinite: bool,
+}
+
+impl Limits {
+    /// With no limit given, the `usual` time applies.
+    pub fn read(words: &[&str], mover: Player, usual: Duration) -> Limits {
+        // A clock that has run out may be negative.
+        let number = |name| {
+            let value = words.iter().skip_while(|&&word| word != name).nth(1)?;
+            value.parse::<i64>().ok().map(|value| value.max(0) as u64)
+        };
+        let [clock, gain] = [["wtime", "winc"], ["btime", "binc"]][mover.index()].map(number);
+        let moves = number("movestogo").unwrap_or(MOVES_TO_GO).max(1);
+        let share = clock.map(|clock| (clock / moves + gain.unwrap_or(0) / 2).min(clock / 2));
+        let depth = number("depth").map(|depth| u8::try_from(depth).unwrap_or(u8::MAX));
+        let (nodes, is_infinite) = (number("nodes"), words.contains(&"infinite"));
+        let is_limited = is_infinite || depth.is_some() || nodes.is_some();
+        let time = number("movetime").or(share).map(Duration::from_millis);
+        Limits { time: time.or((!is_limited).then_some(usual)), depth, nodes, is_infinite }
+    }
+}

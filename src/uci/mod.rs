@@ -1,0 +1,19 @@
+//! The UCI dialect of Sanmill, from both ends: our engine, and matches against another.
+//! docs/engines.md describes them.
+
+mod commands;
+mod dialect;
+mod engine;
+mod limits;
+mod opponent;
+mod process;
+mod referee;
+mod rule_options;
+mod settings;
+mod verdict;
+
+pub(crate) use engine::run_engine;
+pub(crate) use opponent::{Opponent, Terms};
+pub(crate) use process::Fault;
+pub(crate) use referee::{MatchError, play_game};
+pub(crate) use settings::Settings;

@@ -30,7 +30,7 @@ def turning_points(line: list[str]) -> dict[int, str]:
     whites, blacks = ([i for i in range(first, len(line), 2) if "x" in line[i]] for first in (0, 1))
     points = {0: "the centre", 4: "after three moves", PLACEMENTS - 1: "the last placement"}
     points |= dict.fromkeys(blacks[:1], "Black's first shot")
-    points |= dict(zip(whites[::4], ["the first shot", "seven cows left", "Black flies"]))
+    points |= dict(zip(whites[::4], ["the first shot", "seven cows left", "three cows left"]))
     points[len(line) - 1] = "the end"
     return points
 

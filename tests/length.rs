@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 
 use crate::support::scratch::Scratch;
 use crate::support::solved::{self, Solved};
-
-const SOTHO_PLIES: usize = 41;
 use crate::support::{binary, data};
 
 fn length(tables: &Solved, flags: &str) -> Value {
@@ -117,7 +115,7 @@ fn a_draw_has_no_length_and_missing_tables_and_other_rules_are_refused() {
 
 #[test]
 fn the_book_has_the_main_line_and_ranks_no_ply_by_it() {
-    for (rules, plies) in [("sotho", SOTHO_PLIES), ("twelve-men", 49)] {
+    for (rules, plies) in [("sotho", 37), ("twelve-men", 49)] {
         let run = binary::run(["query", "start", "--line", "--json", "--rules", rules]);
         let answer: Value = serde_json::from_str(&run.success()).unwrap();
         let game = replay(&Tablebase::book(data::rules(rules)), &answer);

@@ -1,11 +1,16 @@
 use super::{Coverage, check_values};
-use crate::game::{Position, Preset, Rules};
+use crate::game::{Outcome, Position, Preset, Rules};
 use crate::index::{Hands, Stage};
 use crate::probe::{Source, Tablebase};
 
 /// Each game, and its plies.
-const IN_THE_BOOK: [(Preset, u8); 4] =
-    [(Preset::Sotho, 7), (Preset::TwelveMen, 8), (Preset::Tournament, 8), (Preset::NineMen, 7)];
+const IN_THE_BOOK: [(&str, u8); 5] = [
+    ("sotho", 7),
+    ("sotho --centre-mills through", 7),
+    ("twelve-men", 8),
+    ("tournament", 8),
+    ("nine-men", 7),
+];
 
 fn without_tables(rules: Rules) -> Tablebase {
     Tablebase::new(tempfile::tempdir().unwrap().path(), rules)
@@ -13,8 +18,8 @@ fn without_tables(rules: Rules) -> Tablebase {
 
 #[test]
 fn each_ply_of_the_book_agrees_with_the_next() {
-    for (preset, plies) in IN_THE_BOOK {
-        let rules = Rules::from(preset);
+    for (name, plies) in IN_THE_BOOK {
+        let rules: Rules = name.parse().unwrap();
         let book = without_tables(rules);
         for hands in Hands::all(&rules).into_iter().rev().take(plies.into()) {
             let stages: Vec<Stage> = hands.stages(&rules).collect();
@@ -29,17 +34,29 @@ fn each_ply_of_the_book_agrees_with_the_next() {
 
 #[test]
 fn the_book_answers_up_to_its_edge_and_no_further() {
-    for (preset, plies) in IN_THE_BOOK {
-        let rules = Rules::from(preset);
+    for (name, plies) in IN_THE_BOOK {
+        let rules: Rules = name.parse().unwrap();
         let book = without_tables(rules);
         let mut position = Position::start(rules);
         for placed in 0..=plies + 1 {
             let report = book.report(&position).unwrap();
-            assert_eq!(report.source, (placed <= plies).then_some(Source::Book));
-            assert!(report.plies.iter().all(|ply| ply.value.is_some() == (placed < plies)));
+            assert_eq!(report.source == Some(Source::Book), placed <= plies);
+            let is_known = |next: &Position| book.outcome(next).unwrap().is_some();
+            assert!(position.successors().all(|(_, next)| is_known(&next) == (placed < plies)));
             position = position.play(report.plies[0].ply).unwrap();
         }
     }
+}
+
+#[test]
+fn the_centre_loses_a_drawn_game_where_no_mill_ends_at_it() {
+    let rules: Rules = "sotho --centre-mills through".parse().unwrap();
+    let report = without_tables(rules).report(&Position::start(rules)).unwrap();
+    let centre = report.plies.iter().find(|ranked| ranked.ply.to_string() == "d4").unwrap();
+    assert_eq!(
+        [report.value, centre.value],
+        [Outcome::Draw, Outcome::Loss].map(|it| Some(it.into()))
+    );
 }
 
 #[test]

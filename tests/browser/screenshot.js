@@ -11,6 +11,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
   await page.goto(`${url}#${new URLSearchParams(GAME)}`);
   await settled(page);
+  await page.getByText("How to play").click();
   await page.locator("[data-point=b6]").click();
   await page.screenshot({ path: fileURLToPath(new URL("../../docs/board.png", import.meta.url)) });
 } finally {

@@ -4,11 +4,10 @@
 import argparse
 
 import study
-from panels import centre_of, empty_board, grid
+from panels import first_moves, grid
 from study import FOLDER, ROOT, Outcomes
 
 START, END = "<!-- scripts/draw_study.py writes this table -->\n", "<!-- end of the table -->"
-COLOURS = {"win": "#e69f00", "draw": "#dddddd", "loss": "#56b4e9"}
 LEGEND = "After placing the first cow there, White wins (W), draws (D) or loses (L)"
 
 # One point of each class under the square's symmetries.
@@ -30,18 +29,9 @@ def table(results: Results) -> str:
     return "".join("| " + " | ".join(row) + " |\n" for row in rows)
 
 
-def board(rules: str, outcomes: Outcomes) -> str:
-    parts = [empty_board(rules.split()[0], rules)]
-    for move, outcome in outcomes.items():
-        if move != "start":
-            x, y = centre_of(move)
-            parts.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{COLOURS[outcome]}"/>')
-            parts.append(f'<text x="{x}" y="{y + 4}">{outcome[0].upper()}</text>')
-    return "".join(parts)
-
-
 def picture(results: Results) -> str:
-    return grid([board(rules, outcomes) for rules, outcomes in results.items() if outcomes], LEGEND)
+    boards = [first_moves(rules, rules, moves) for rules, moves in results.items() if moves]
+    return grid(boards, LEGEND)
 
 
 def main() -> None:

@@ -2,36 +2,70 @@
 
 import math
 from html import escape
+from pathlib import Path
 
 STEP, PANEL, COLUMNS = 24, 200, 4
 
-RINGS = ["a7 g7 g1 a1 a7", "b6 f6 f2 b2 b6", "c5 e5 e3 c3 c5"]
-HALF_MIDLINES = ["a4 c4", "e4 g4", "d7 d5", "d3 d1"]
-SOTHO_LINES = [*RINGS, "a4 g4", "d7 d1", "a7 b6", "g7 f6", "g1 f2", "a1 b2"]
-DIAGONAL_LINES = [*RINGS, *HALF_MIDLINES, "a7 c5", "g7 e5", "g1 e3", "a1 c3"]
-PLAIN_LINES = [*RINGS, *HALF_MIDLINES]
-LINES = {"sotho": SOTHO_LINES, "twelve-men": DIAGONAL_LINES, "tournament": DIAGONAL_LINES}
+BOARDS = Path(__file__).resolve().parent.parent / "data" / "boards"
+BOARD_OF_PRESET = {
+    "sotho": "sotho",
+    "twelve-men": "diagonal",
+    "tournament": "diagonal",
+    "nine-men": "plain",
+    "lasker": "plain",
+    "three-men": "one-ring",
+    "five-men": "two-rings",
+    "six-men": "two-rings",
+    "seven-men": "two-rings-centre",
+}
+COLOURS = {"win": "#e69f00", "draw": "#dddddd", "loss": "#56b4e9"}
+STYLE = 'font-family="sans-serif" font-size="12" text-anchor="middle"'
+
+
+def lines_of(rules: str) -> list[list[str]]:
+    """For rules as the program writes them."""
+    words = rules.split()
+    board = words[words.index("--board") + 1] if "--board" in words else BOARD_OF_PRESET[words[0]]
+    if board[1].isdigit():
+        return [line.split("-") for line in board.split(",")]
+    rows = (BOARDS / f"{board}.board").read_text().splitlines()
+    return [row.split() for row in rows if row and not row.startswith("#")]
 
 
 def centre_of(point: str) -> tuple[int, int]:
     return 28 + STEP * "abcdefg".index(point[0]), 40 + STEP * (7 - int(point[1]))
 
 
-def empty_board(preset: str, title: str) -> str:
+def empty_board(rules: str, title: str) -> str:
     parts = [f'<text x="{PANEL // 2}" y="20">{escape(title)}</text>']
-    for line in LINES.get(preset, PLAIN_LINES):
-        corners = " ".join("{},{}".format(*centre_of(point)) for point in line.split())
+    for line in lines_of(rules):
+        corners = " ".join("{},{}".format(*centre_of(point)) for point in line)
         parts.append(f'<polyline points="{corners}" fill="none" stroke="#777"/>')
     return "".join(parts)
 
 
+def first_moves(rules: str, title: str, outcomes: dict[str, str]) -> str:
+    """The board, with W, D or L on each point that `outcomes` names."""
+    parts = [empty_board(rules, title)]
+    for move, outcome in outcomes.items():
+        if move != "start":
+            x, y = centre_of(move)
+            parts.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{COLOURS[outcome]}"/>')
+            parts.append(f'<text x="{x}" y="{y + 4}">{outcome[0].upper()}</text>')
+    return "".join(parts)
+
+
+def picture(width: int, height: int, parts: list[str]) -> str:
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {STYLE}>'
+    ground = f'<rect width="{width}" height="{height}" fill="white"/>'
+    return "\n".join([start, ground, *parts, "</svg>", ""])
+
+
 def grid(panels: list[str], legend: str) -> str:
     width, height = COLUMNS * PANEL, math.ceil(len(panels) / COLUMNS) * PANEL + STEP
-    style = 'font-family="sans-serif" font-size="12" text-anchor="middle"'
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>']
-    parts.append(f'<rect width="{width}" height="{height}" fill="white"/>')
+    parts = []
     for index, panel in enumerate(panels):
         row, column = divmod(index, COLUMNS)
         parts.append(f'<g transform="translate({PANEL * column} {PANEL * row})">{panel}</g>')
     parts.append(f'<text x="{width // 2}" y="{height - 8}">{legend}</text>')
-    return "\n".join([*parts, "</svg>", ""])
+    return picture(width, height, parts)

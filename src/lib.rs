@@ -69,13 +69,13 @@ mod web;
 pub use api::in_browser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use cli::{run_command, run_command_line};
 pub use game::{
-    AllInMills, Board, CentreMills, Ending, FullBoard, IllegalPly, Move, Outcome, Player, Plies,
-    Ply, Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules, RulesError, Setup,
-    Value,
+    AllInMills, Board, CentreMills, CustomBoard, Ending, FullBoard, IllegalPly, Move, Outcome,
+    Player, Plies, Ply, Point, PointSet, Position, PositionError, Preset, RuleOptions, Rules,
+    RulesError, Setup, Value,
 };
-pub use notation::{FenError, FenIds, ParseError, record};
+pub use notation::{BoardError, FenError, FenIds, ParseError, record};
 pub use probe::{Batch, RankedPly, Report, Source, Tablebase, Unknown};
 pub use store::{TableError, TableInfo, TableKind};
 

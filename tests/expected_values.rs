@@ -92,6 +92,21 @@ fn endgames_under_the_clock_and_the_ban() {
     check_positions(&solved, &with_history);
 }
 
+fn check_first_moves(solved: &Solved, row: &Row) {
+    let answer = solved.query("start");
+    assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
+    assert_eq!(answer["plies_to_end"], json!(row.depth("plies_to_end")));
+    for (column, outcome) in [("winning_first_moves", "win"), ("drawing_first_moves", "draw")] {
+        let mut expected: Vec<&str> = row.text(column).split_whitespace().collect();
+        expected.sort_unstable();
+        let moves = answer["moves"].as_array().unwrap().iter();
+        let found = moves.filter(|it| it["outcome"] == outcome).map(|it| &it["move"]);
+        let mut found: Vec<&str> = found.map(|it| it.as_str().unwrap()).collect();
+        found.sort_unstable();
+        assert_eq!(found, expected, "{row:?}");
+    }
+}
+
 #[test]
 fn small_games_and_their_first_moves() {
     for (preset, herds) in [
@@ -103,20 +118,7 @@ fn small_games_and_their_first_moves() {
     ] {
         for cows in herds {
             let solved = deepest(&format!("{preset} --cows {cows}"), "--all");
-            let (row, answer) = (&rows("small_games.csv", solved.rules)[0], solved.query("start"));
-            assert_eq!(answer["outcome"], row.text("outcome"), "{row:?}");
-            assert_eq!(answer["plies_to_end"], json!(row.depth("plies_to_end")));
-            for (column, outcome) in
-                [("winning_first_moves", "win"), ("drawing_first_moves", "draw")]
-            {
-                let mut expected: Vec<&str> = row.text(column).split_whitespace().collect();
-                expected.sort_unstable();
-                let moves = answer["moves"].as_array().unwrap().iter();
-                let found = moves.filter(|it| it["outcome"] == outcome).map(|it| &it["move"]);
-                let mut found: Vec<&str> = found.map(|it| it.as_str().unwrap()).collect();
-                found.sort_unstable();
-                assert_eq!(found, expected, "{row:?}");
-            }
+            check_first_moves(&solved, &rows("small_games.csv", solved.rules)[0]);
         }
     }
 }
@@ -144,5 +146,60 @@ fn positions_with_unequal_hands_or_early_moves() {
         let rows = rows("placing.csv", solved.rules);
         assert!(!rows.is_empty());
         check_positions(&solved, &rows);
+    }
+}
+
+/// Every row of the family's files for these rules, as far as `range` reaches.
+fn check_family(rules: &str, range: &str, most_cows: u8) {
+    let solved = deepest(rules, range);
+    let is_whole = range == "--all";
+    let mut positions = rows("family_positions.csv", solved.rules);
+    positions.retain(|row| row.position().occupied().len() <= most_cows);
+    positions.extend(rows("family_placing.csv", solved.rules).into_iter().filter(|_| is_whole));
+    assert!(!positions.is_empty(), "{rules}");
+    check_positions(&solved, &positions);
+
+    let material = |row: &Row| [row.number::<u8>("mover"), row.number("opponent")];
+    let stats = solved.csv("stats");
+    for row in rows("family_endgames.csv", solved.rules) {
+        let found = stats.iter().find(|found| material(found) == material(&row));
+        let is_beyond = material(&row).iter().sum::<u8>() > most_cows;
+        assert_eq!(found.map(Row::tally), (!is_beyond).then(|| row.tally()), "{row:?}");
+    }
+}
+
+#[test]
+fn other_boards_and_options() {
+    check_family("nine-men --board two-rings --cows 6 --flying off", "--all", 12);
+    let unusual =
+        "nine-men --board two-rings --cows 5 --flying-at 4 --fewest 2 --all-in-mills none";
+    check_family(unusual, "--all", 10);
+    for rules in [
+        "nine-men --board two-rings-centre --cows 7",
+        "twelve-men --board diagonal-centre",
+        "twelve-men --board quiet-diagonals --cows 9 --safe-mills off --flying-at 4",
+        "twelve-men --safe-mills off",
+        "nine-men --safe-mills off --fewest 1 --flying off",
+        "twelve-men --all-in-mills none --fewest 1 --flying off",
+    ] {
+        check_family(rules, "--up-to 7", 7);
+    }
+    check_family("sotho --fewest 4", "--up-to 8", 8);
+}
+
+#[test]
+fn six_men_agrees_with_lious_tables() {
+    let rows = data::rows("liou_positions.csv");
+    let tables = deepest("nine-men --board two-rings --cows 6 --flying off", "--all").tablebase();
+    assert!(!rows.is_empty());
+    for row in rows {
+        assert_eq!(tables.outcome(&row.position()).unwrap(), Some(row.outcome()), "{row:?}");
+    }
+}
+
+#[test]
+fn small_games_on_other_boards() {
+    for row in data::rows("family_small_games.csv") {
+        check_first_moves(&deepest(row.text("rules"), "--all"), &row);
     }
 }

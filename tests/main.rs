@@ -3,6 +3,7 @@
 mod analyse;
 mod batch;
 mod batch_probe;
+mod boards;
 mod budgets;
 mod choosing;
 mod command_line;
@@ -33,6 +34,7 @@ mod plain_solver;
 mod play;
 mod puzzles_and_trees;
 mod query;
+mod random_games;
 mod safety;
 mod serve;
 mod sharing;

@@ -8,7 +8,7 @@ fn count(args: &[&str]) -> u64 {
 }
 
 fn check_rows(wanted: impl Fn(u64) -> bool) {
-    let mut rows = data::rows("perft.csv");
+    let mut rows = [data::rows("perft.csv"), data::rows("family_perft.csv")].concat();
     rows.retain(|row| wanted(row.number("sequences")));
     assert!(!rows.is_empty());
     for row in rows {

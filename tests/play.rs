@@ -34,7 +34,7 @@ fn a_game_is_hinted_won_taken_back_and_saved() {
             "Try g4-g7x",
             "Shoot one of: b6 f6 e3",
             "Black has no cow on a1",
-            "Black has fewer than three cows",
+            "Black has too few cows",
             "The game is over. You can",
             "Saved to",
             "1-0> ",

@@ -59,7 +59,7 @@ fn a_game_is_set_up_played_and_looked_back_on() {
     assert_eq!(post("/api/setup", setup)["position"], MILL_IN_ONE);
     let choice = post("/api/choose", json!({"position": MILL_IN_ONE, "seed": 1}));
     let end = post("/api/game", json!({"position": MILL_IN_ONE, "moves": choice["move"]}));
-    assert!(end["finish"].as_str().unwrap().contains("Black has fewer than three"));
+    assert!(end["finish"].as_str().unwrap().contains("Black has too few cows"));
     let start =
         post("/api/game", json!({"position": MILL_IN_ONE, "moves": choice["move"], "at": 0}));
     assert_eq!(start["steps"][0], json!({"from": "g4", "to": "g7", "shot": "b6"}));
@@ -108,7 +108,7 @@ fn mills_and_threats_are_given_and_a_losing_ply_is_refuted() {
     let lesson = post("/api/refute", "g4-g1").json();
     assert!(lesson["plies"][1]["move"].as_str().unwrap().starts_with("e3-d6x"));
     assert_eq!(lesson["plies"][1]["scene"]["black"]["mills"], json!([["b6", "d6", "f6"]]));
-    assert!(lesson["moral"].as_str().unwrap().contains("White has fewer than three"));
+    assert!(lesson["moral"].as_str().unwrap().contains("White has too few cows"));
     assert_refused(&post("/api/refute", "g4-g7xb6"), 400, "not known to lose");
 }
 

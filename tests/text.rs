@@ -89,7 +89,7 @@ fn a_faulty_position_is_explained() {
         ("sotho", "WWW...../B..?..../..B...B./. w 0,0".into(), "f4 is marked '?'"),
         ("sotho", endgame("w 0,0"), "--rules twelve-men"),
         ("lasker", "WWW...../B......./..B...B./. w 0,0".into(), "use --rules sotho"),
-        ("sotho", "WWW...../B......./..B...../. w 0,0".into(), "fewer than three"),
+        ("sotho", "WWW...../B......./..B...../. w 0,0".into(), "too few cows"),
         ("twelve-men --cows 4", endgame("w 0,0"), "White has 5 cows"),
         ("twelve-men", endgame(""), "lacks the player to move"),
         ("twelve-men", endgame("w"), "lacks the cows in hand"),

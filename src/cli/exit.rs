@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use crate::game::{IllegalPly, PositionError, RulesError};
 use crate::notation::{MomentError, ParseError};
@@ -60,12 +59,6 @@ impl Exit {
         } else {
             Exit::Failed
         }
-    }
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> ExitCode {
-        ExitCode::from(exit as u8)
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct GameArgs {
     #[arg(long, value_name = "DIR")]
     db: Option<PathBuf>,
 
-    /// The game: sotho has 25 points, and the others 24. The flags below override it [default: sotho]
+    /// The game: sotho has 25 points, the next four 24, and the rest fewer. The flags below override it [default: sotho]
     #[arg(long, value_name = "PRESET", help_heading = HEADING, ignore_case = true)]
     #[arg(value_parser = one_of(Preset::ALL, Preset::name))]
     rules: Option<Preset>,

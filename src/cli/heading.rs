@@ -11,5 +11,6 @@ pub(super) fn rules_line(rules: &Rules) -> String {
         ),
         Board::Diagonal => format!("Rules: {rules} (24 points, with diagonals)"),
         Board::Plain => format!("Rules: {rules} (24 points, without diagonals)"),
+        board => format!("Rules: {rules} ({} points)", board.points().len()),
     }
 }

@@ -39,6 +39,7 @@ mod units;
 mod verify;
 mod whole_game;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -130,8 +131,15 @@ impl Command {
 /// The whole of the `morabaraba` binary. Not part of the library's interface.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let typed = examples::add_to(CommandLine::command()).get_matches();
+    run_command(std::env::args_os()).into()
+}
+
+/// The same for the Python package, whose process has other `words`. Gives the exit code.
+#[doc(hidden)]
+pub fn run_command(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let typed = examples::add_to(CommandLine::command()).get_matches_from(words);
     let line = CommandLine::from_arg_matches(&typed).unwrap_or_else(|error| error.exit());
     let result = line.command.run(&mut io::stdout());
-    result.unwrap_or_else(|error| Exit::report(&error)).into()
+    let _ = io::stdout().flush();
+    result.unwrap_or_else(|error| Exit::report(&error)) as u8
 }

@@ -1,9 +1,9 @@
 //! The flags that override a preset: one for each row of the table of options.
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::game::{Preset, RuleOptions};
+use crate::game::{Board, Preset, RuleOptions};
 use crate::notation::{OPTIONS, RuleOption};
 
 /// The section of `--help` that lists these flags.
@@ -32,6 +32,10 @@ fn flag(option: &'static RuleOption) -> Arg {
         .help_heading(HEADING);
     match option.usage.choices {
         Some(choices) => flag.ignore_case(true).value_parser(PossibleValuesParser::new(choices())),
+        // Only here may a board be a file. From now on the rules spell out its lines.
+        None if option.name == "board" => flag.value_parser(
+            PathBufValueParser::new().try_map(|path| Board::open(path).map(|it| it.to_string())),
+        ),
         None => flag.value_parser(|text: &str| {
             let mut trial = Preset::default().options();
             (option.set)(&mut trial, &text.to_ascii_lowercase()).map(|()| text.to_owned())

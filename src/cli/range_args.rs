@@ -10,7 +10,7 @@ use crate::store::FIRST_SOLVE_COWS;
 #[command(group = ArgGroup::new("range").args(["up_to", "phase", "all"]))]
 pub(super) struct RangeArgs {
     /// Every position with empty hands and at most N cows on the board [default: 10]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(6..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..))]
     up_to: Option<u8>,
     /// Every position with empty hands
     #[arg(long, ignore_case = true)]

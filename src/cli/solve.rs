@@ -89,7 +89,7 @@ impl Solve {
         write_table(rules, &tallies, out)?;
         // The longest win among the first rows of the smallest table makes a puzzle.
         let tables = Tablebase::new(folder.database(), *rules);
-        let stage = Stage::moving(6);
+        let stage = Stage::moving(rules.least_endgame());
         let mut puzzle = None;
         for position in (0..stage.layer(rules).bits().min(1 << 18))
             .filter_map(|bit| stage.position_at(rules, bit))

@@ -11,6 +11,7 @@ use super::game_args::{GameArgs, prepare_scan};
 use super::heading::rules_line;
 use super::meter::Meter;
 use crate::index::Stage;
+use crate::plan::{Depth, Job, Range};
 use crate::present::{Column, Completeness, aligned};
 use crate::probe::Tablebase;
 use crate::store::{Content, Folder, Missing, TableId};
@@ -38,7 +39,7 @@ pub(super) struct Verify {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Check only the tables with empty hands and at most this many cows
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(6..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..))]
     up_to: Option<u8>,
     #[command(flatten)]
     game: GameArgs,
@@ -51,6 +52,9 @@ impl Verify {
         let folder = tables.folder();
         prepare_scan(folder)?;
         let db = self.game.db_flag();
+        if let Some(cows) = self.up_to {
+            Job { range: Range::UpTo(cows), depth: Depth::None }.check(folder.rules())?;
+        }
         let is_asked_for =
             |stage: &Stage| self.up_to.is_none_or(|most| stage.is_moving() && stage.cows <= most);
         let stages: Vec<Stage> = folder.stages().filter(is_asked_for).collect();

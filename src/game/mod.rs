@@ -1,25 +1,37 @@
 //! Boards, rules, positions and legal plies: plain, one position at a time, and without I/O.
 
+mod actions;
 mod board;
+mod geometry;
 mod legality;
 mod options;
+mod per_board;
 mod player;
 mod ply;
 mod point;
 mod position;
+mod preset;
+mod rule_options;
 mod rules;
 mod setup;
+mod shape;
+mod symmetry;
 mod value;
 
-pub use board::Board;
-pub(crate) use board::{Geometry, Symmetry};
+pub use board::{Board, CustomBoard};
+pub(crate) use geometry::Geometry;
 pub use legality::IllegalPly;
-pub use options::{AllInMills, CentreMills, FullBoard, RuleOptions};
-pub(crate) use options::{FEWEST_COWS, MOST_COWS};
+pub use options::{AllInMills, CentreMills, FullBoard};
+pub(crate) use options::{LAST_THREE, LEAST_HAND, MOST_COWS};
+pub(crate) use per_board::{MOST_BOARDS, PerBoard};
 pub use player::Player;
 pub use ply::{Move, Ply};
 pub use point::{Point, PointSet};
 pub use position::{Ending, Position};
-pub use rules::{Preset, Rules, RulesError};
+pub use preset::Preset;
+pub use rule_options::RuleOptions;
+pub use rules::{Rules, RulesError};
 pub use setup::{PositionError, Setup};
+pub(crate) use shape::{MOST_EDGES, MOST_MILLS, Shape};
+pub(crate) use symmetry::{MOST_SYMMETRIES, Symmetry};
 pub use value::{Outcome, Plies, Value};

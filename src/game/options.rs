@@ -1,7 +1,9 @@
-//! The options in which mill games differ, and the values that each can take.
+//! The values that the options of a game can take.
 
-/// A player with fewer cows than this has lost, and one with exactly as many may fly.
-pub(crate) const FEWEST_COWS: u8 = 3;
+/// The cows, board and hand together, that `last-three` and the shot clock ask for.
+pub(crate) const LAST_THREE: u8 = 3;
+/// A player starts with this many cows in hand at least, and at most.
+pub(crate) const LEAST_HAND: u8 = 3;
 pub(crate) const MOST_COWS: u8 = 12;
 
 /// What may be shot when every opposing cow on the board stands in a mill.
@@ -33,7 +35,7 @@ impl AllInMills {
         match self {
             AllInMills::Any => true,
             AllInMills::None => false,
-            AllInMills::LastThree => herd == FEWEST_COWS,
+            AllInMills::LastThree => herd == LAST_THREE,
         }
     }
 }
@@ -80,27 +82,4 @@ impl FullBoard {
             FullBoard::Loss => "loss",
         }
     }
-}
-
-/// A choice for every option. Start from [`Preset::options`](crate::Preset::options), and check
-/// with [`Rules::new`](crate::Rules::new).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct RuleOptions {
-    /// The cows in White's and in Black's hand at the start, 3 to 12.
-    pub cows: [u8; 2],
-    /// What may be shot when every opposing cow stands in a mill.
-    pub all_in_mills: AllInMills,
-    /// Which triples at the centre of the Sotho board are mills.
-    pub centre_mills: CentreMills,
-    /// Whether a player with three cows may move to any empty point.
-    pub flying: bool,
-    /// How the game ends when every point is taken.
-    pub full_board: FullBoard,
-    /// The plies without a shot that draw the game, once a player is down to three cows.
-    pub shot_clock: Option<u16>,
-    /// Whether a cow that went from one mill into another is barred from going straight back.
-    pub return_ban: bool,
-    /// Whether a player with cows in hand may move instead of placing.
-    pub early_moves: bool,
 }

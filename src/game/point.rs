@@ -18,6 +18,7 @@ pub struct Point(u8);
 
 impl Point {
     pub(crate) const COUNT: usize = 25;
+    pub(crate) const CENTRE: Point = Point(24);
 
     /// The point with a grid name such as `d6`, in either letter case.
     pub fn named(name: &str) -> Option<Point> {

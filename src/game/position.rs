@@ -1,8 +1,7 @@
 //! Valid positions, their legal plies, and how games end.
 
 use super::{
-    FEWEST_COWS, FullBoard, Move, Outcome, Player, Plies, Ply, Point, PointSet, PositionError,
-    Rules, Setup,
+    FullBoard, Move, Outcome, Player, Plies, Ply, Point, PointSet, PositionError, Rules, Setup,
 };
 
 /// A valid position under some rules, whether or not play can reach it.
@@ -16,7 +15,7 @@ pub struct Position {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The player to move has fewer than three cows, and has lost.
+    /// The player to move has too few cows, usually two, and has lost.
     TooFewCows,
     /// The player to move has no legal ply, and has lost.
     Blocked,
@@ -117,7 +116,7 @@ impl Position {
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         let options = self.rules.options();
-        if self.setup.herd(self.turn()) < FEWEST_COWS {
+        if self.setup.herd(self.turn()) < options.fewest {
             Some(Ending::TooFewCows)
         } else if self.empty().is_empty() && options.full_board == FullBoard::Draw {
             Some(Ending::FullBoard)

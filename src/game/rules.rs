@@ -1,87 +1,33 @@
-//! Presets, and rules: a preset with the options that override it.
+//! Rules: a preset with the options that override it.
 
-use super::{
-    AllInMills, Board, CentreMills, FEWEST_COWS, FullBoard, Geometry, MOST_COWS, Player,
-    RuleOptions,
-};
-
-/// A named set of rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Preset {
-    /// The 25-point game as R. Coertze recorded it.
-    #[default]
-    Sotho,
-    /// The 24-point game that Gévay and Danner solved as "Morabaraba".
-    TwelveMen,
-    /// Mind Sports South Africa's Generally Accepted Rules.
-    Tournament,
-    /// Nine Men's Morris.
-    NineMen,
-    /// Lasker Morris.
-    Lasker,
-}
-
-impl Preset {
-    /// Every preset.
-    pub const ALL: &[Preset] =
-        &[Preset::Sotho, Preset::TwelveMen, Preset::Tournament, Preset::NineMen, Preset::Lasker];
-
-    /// The name that `--rules` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Preset::Sotho => "sotho",
-            Preset::TwelveMen => "twelve-men",
-            Preset::Tournament => "tournament",
-            Preset::NineMen => "nine-men",
-            Preset::Lasker => "lasker",
-        }
-    }
-
-    /// The board that the preset is played on.
-    pub const fn board(self) -> Board {
-        match self {
-            Preset::Sotho => Board::Sotho,
-            Preset::TwelveMen | Preset::Tournament => Board::Diagonal,
-            Preset::NineMen | Preset::Lasker => Board::Plain,
-        }
-    }
-
-    /// The preset's choice for every option.
-    pub fn options(self) -> RuleOptions {
-        let usual = RuleOptions {
-            cows: [12, 12],
-            all_in_mills: AllInMills::Any,
-            centre_mills: CentreMills::All,
-            flying: true,
-            full_board: FullBoard::Draw,
-            shot_clock: None,
-            return_ban: false,
-            early_moves: false,
-        };
-        match self {
-            Preset::Sotho => RuleOptions { all_in_mills: AllInMills::LastThree, ..usual },
-            Preset::TwelveMen => usual,
-            Preset::Tournament => RuleOptions { return_ban: true, shot_clock: Some(20), ..usual },
-            Preset::NineMen => RuleOptions { cows: [9, 9], ..usual },
-            Preset::Lasker => RuleOptions { cows: [10, 10], early_moves: true, ..usual },
-        }
-    }
-}
+use super::{Board, CentreMills, Geometry, LEAST_HAND, MOST_COWS, Player, Preset, RuleOptions};
 
 /// Why options do not make a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {
     /// A hand is too small or too large.
-    #[error("a hand of {0} cows is out of range: give each player {FEWEST_COWS} to {MOST_COWS}")]
+    #[error("a hand of {0} cows is out of range: give each player {LEAST_HAND} to {MOST_COWS}")]
     Cows(u8),
-    /// `centre-mills through` on a board without a centre.
-    #[error("only the Sotho board has a centre: drop --centre-mills, or use --rules sotho")]
+    /// `centre-mills through` on another board than the Sotho one.
+    #[error(
+        "only the Sotho board has a centre that can be read in two ways: drop --centre-mills, or use --rules sotho"
+    )]
     NoCentre,
     /// A shot clock of no plies.
     #[error("a shot clock of 0 plies allows no play: give 1 or more, or `off`")]
     ZeroClock,
+    /// `fewest` is out of range.
+    #[error("--fewest cannot be {0}: give 1 to 4")]
+    Fewest(u8),
+    /// `flying_at` is out of range.
+    #[error("--flying-at cannot be {0}: give 3 or 4")]
+    FlyingAt(u8),
+    /// A hand is smaller than `fewest`.
+    #[error(
+        "with {0} cows a player has lost before the first ply: raise --cows, or lower --fewest"
+    )]
+    LostAtStart(u8),
 }
 
 /// A preset with its options, known to make a game.
@@ -103,19 +49,28 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The game on `preset`'s board with these options.
-    pub fn new(preset: Preset, options: RuleOptions) -> Result<Rules, RulesError> {
-        let out_of_range = |cows: &u8| !(FEWEST_COWS..=MOST_COWS).contains(cows);
+    /// The game with these options, on `preset`'s board unless they name another.
+    pub fn new(preset: Preset, mut options: RuleOptions) -> Result<Rules, RulesError> {
+        options.board.take_if(|board| *board == preset.board());
+        let rules = Rules { preset, options };
+        let out_of_range = |cows: &u8| !(LEAST_HAND..=MOST_COWS).contains(cows);
         if let Some(cows) = options.cows.into_iter().find(out_of_range) {
             return Err(RulesError::Cows(cows));
         }
-        if options.centre_mills == CentreMills::Through && preset.board() != Board::Sotho {
+        if options.centre_mills == CentreMills::Through && rules.board() != Board::Sotho {
             return Err(RulesError::NoCentre);
         }
         if options.shot_clock == Some(0) {
             return Err(RulesError::ZeroClock);
         }
-        Ok(Rules { preset, options })
+        if !(1..=4).contains(&options.fewest) {
+            return Err(RulesError::Fewest(options.fewest));
+        }
+        if !(3..=4).contains(&options.flying_at) {
+            return Err(RulesError::FlyingAt(options.flying_at));
+        }
+        let short_hand = options.cows.into_iter().find(|&cows| cows < options.fewest);
+        short_hand.map(RulesError::LostAtStart).map_or(Ok(rules), Err)
     }
 
     /// The preset that these rules start from.
@@ -130,7 +85,10 @@ impl Rules {
 
     /// The board.
     pub const fn board(&self) -> Board {
-        self.preset.board()
+        match self.options.board {
+            Some(board) => board,
+            None => self.preset.board(),
+        }
     }
 
     /// The cows in `player`'s hand at the start.
@@ -140,7 +98,18 @@ impl Rules {
 
     /// Whether both have the same board and options, whichever presets they start from.
     pub fn is_same_game(&self, other: &Rules) -> bool {
-        self.board() == other.board() && self.options == other.options
+        self.board() == other.board()
+            && self.options == RuleOptions { board: self.options.board, ..other.options }
+    }
+
+    /// Whether a player with `herd` cows, board and hand together, flies.
+    pub(crate) const fn flies(&self, herd: u8) -> bool {
+        self.options.flying && herd <= self.options.flying_at
+    }
+
+    /// The fewest cows on the board with which a game goes on once both hands are empty.
+    pub(crate) const fn least_endgame(&self) -> u8 {
+        2 * self.options.fewest
     }
 
     /// The cows of the player who is dealt more.
@@ -153,6 +122,7 @@ impl Rules {
         Rules::new(self.preset, RuleOptions { cows, ..self.options }).ok()
     }
 
+    #[inline]
     pub(crate) fn geometry(&self) -> &'static Geometry {
         self.board().geometry(self.options.centre_mills)
     }

@@ -1,6 +1,6 @@
 //! An unchecked description of a position, and the checks that it must pass.
 
-use super::{FEWEST_COWS, Move, Player, Point, PointSet, Rules};
+use super::{LAST_THREE, Move, Player, Point, PointSet, Rules};
 
 /// The parts of a position, unchecked. [`Position::new`](super::Position::new) checks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +23,9 @@ pub struct Setup {
 #[non_exhaustive]
 pub enum PositionError {
     /// A cow stands on a point that the board lacks.
-    #[error("this board has no point {0}: only the Sotho board (--rules sotho) has it")]
+    #[error(
+        "this board has no point {0}: choose one that has it, as the Sotho board (--rules sotho) does"
+    )]
     OffBoard(Point),
     /// Both players have a cow on one point.
     #[error("{0} holds both a white and a black cow: give it to one player")]
@@ -42,7 +44,7 @@ pub enum PositionError {
     },
     /// The player who has just moved had already lost.
     #[error(
-        "{0} is not to move and has fewer than three cows, so the game was already over: add a cow, or give {0} the turn"
+        "{0} is not to move and has too few cows, so the game was already over: add a cow, or give {0} the turn"
     )]
     AlreadyLost(Player),
     /// The hands and the turn do not fit the order of placing.
@@ -93,7 +95,7 @@ impl Setup {
                 return Err(PositionError::TooManyCows { player, found, limit });
             }
         }
-        if self.herd(!self.turn) < FEWEST_COWS {
+        if self.herd(!self.turn) < rules.options().fewest {
             return Err(PositionError::AlreadyLost(!self.turn));
         }
         if !self.fits_placing_order(rules) {
@@ -167,13 +169,16 @@ impl Setup {
     /// The opposing cows that a mill could shoot.
     pub(crate) fn victims(&self, rules: &Rules) -> PointSet {
         let cows = self.cows[(!self.turn).index()];
+        if !rules.options().safe_mills {
+            return cows;
+        }
         let loose = cows - rules.geometry().in_mills(cows);
         let exposed = rules.options().all_in_mills.exposes(self.herd(!self.turn));
         if loose.is_empty() && exposed { cows } else { loose }
     }
 
     pub(super) fn clock_runs(&self) -> bool {
-        self.hands == [0, 0] && Player::BOTH.iter().any(|&player| self.herd(player) == FEWEST_COWS)
+        self.hands == [0, 0] && Player::BOTH.iter().any(|&player| self.herd(player) == LAST_THREE)
     }
 
     /// Where `player`'s cow on `from` can slide or fly, bans aside.
@@ -182,7 +187,7 @@ impl Setup {
         let geometry = rules.geometry();
         if self.hands[player.index()] > 0 && !options.early_moves {
             PointSet::EMPTY
-        } else if options.flying && self.herd(player) == FEWEST_COWS {
+        } else if rules.flies(self.herd(player)) {
             geometry.points - self.occupied()
         } else {
             geometry.neighbours(from) - self.occupied()

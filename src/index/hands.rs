@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-#[cfg(feature = "solve")]
-use crate::game::FEWEST_COWS;
 use crate::game::Rules;
 
 /// The cows in hand, of the player to move and of the opponent. It displays in that order.
@@ -82,9 +80,10 @@ impl Hands {
 impl Hands {
     pub const EMPTY: Hands = Hands { mover: 0, opponent: 0 };
 
-    /// The number of the mover's cows on the board at which the mover flies, if there is one.
-    pub fn flyers(self, rules: &Rules) -> Option<u8> {
-        (rules.options().flying && self.mover < FEWEST_COWS).then(|| FEWEST_COWS - self.mover)
+    /// The most cows on the board with which the mover flies, or 0 if that never happens.
+    pub fn most_flyers(self, rules: &Rules) -> u8 {
+        let options = rules.options();
+        if options.flying { options.flying_at.saturating_sub(self.mover) } else { 0 }
     }
 }
 

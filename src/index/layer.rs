@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::deposit;
 use super::rows::Classes;
 use super::{SlotMap, Slots, SymmetryId, extract};
-use crate::game::{Board, Point, PointSet};
+use crate::game::{Board, PerBoard, Point, PointSet};
 
 /// Rows are padded to 2⁹ bits, so that each fills the widest vector.
 pub(crate) const ROW_SHIFT_FLOOR: u8 = 9;
@@ -34,9 +34,8 @@ pub(crate) struct Located {
 
 impl Layer {
     pub fn of(board: Board, cows: u8) -> &'static Layer {
-        static BUILT: [[OnceLock<Layer>; Point::COUNT + 1]; Board::ALL.len()] =
-            [const { [const { OnceLock::new() }; Point::COUNT + 1] }; Board::ALL.len()];
-        BUILT[board as usize][usize::from(cows)].get_or_init(|| {
+        static BUILT: PerBoard<[OnceLock<Layer>; Point::COUNT + 1]> = PerBoard::new();
+        BUILT.get_or_init(board.number(), Default::default)[usize::from(cows)].get_or_init(|| {
             let classes = Classes::of(board);
             let mut first_rows = vec![0];
             first_rows.extend(classes.least_tops.iter().scan(0, |rows, &top| {
@@ -76,7 +75,7 @@ impl Layer {
         let classes = self.classes;
         let top = classes.tops[(occupied >> classes.bottom_slots) as usize];
         let bottom = self.map.image(top.symmetry, occupied & ((1 << classes.bottom_slots) - 1));
-        let bottom = classes.bottoms[usize::from(top.bottoms)].entries[bottom as usize % 512];
+        let bottom = classes.bottoms[usize::from(top.bottoms)].entries[bottom as usize];
         Located {
             row: self.first_rows[usize::from(top.class)] as usize + usize::from(bottom.rank),
             symmetry: self.map.compose(top.symmetry, bottom.symmetry),

@@ -1,15 +1,12 @@
 //! The least image of a set of slots, and its rank, from tables small enough to stay in cache.
 //!
-//! No symmetry mixes the top 16 slots with those below. So the least image of a set has the least
+//! No symmetry mixes the top slots with those below. So the least image of a set has the least
 //! possible *top*, and then the least *bottom* under the symmetries that keep that top.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
 
 use super::{SlotMap, Slots, SymmetryId};
-use crate::game::Board;
-
-const TOP_SLOTS: u32 = 16;
+use crate::game::{Board, PerBoard};
 
 /// A top's symmetry class, and the symmetry that maps it to the least top of that class.
 #[derive(Clone, Copy)]
@@ -32,14 +29,14 @@ pub(super) struct BottomEntry {
 
 /// The bottoms under one group of symmetries.
 pub(super) struct Bottoms {
-    pub entries: [BottomEntry; 512],
+    pub entries: Vec<BottomEntry>,
     /// The least bottoms, by their number of slots.
     least: Vec<Vec<Slots>>,
 }
 
 impl Bottoms {
     fn new(map: &SlotMap, group: &[SymmetryId], slots: u32) -> Bottoms {
-        let mut entries = [BottomEntry::default(); 512];
+        let mut entries = vec![BottomEntry::default(); 1 << slots];
         let mut least = vec![Vec::new(); slots as usize + 1];
         for bottom in 0..1 << slots {
             let images = || group.iter().map(|&symmetry| (map.image(symmetry, bottom), symmetry));
@@ -68,16 +65,15 @@ pub(super) struct Classes {
 
 impl Classes {
     pub fn of(board: Board) -> &'static Classes {
-        static BUILT: [OnceLock<Classes>; Board::ALL.len()] =
-            [const { OnceLock::new() }; Board::ALL.len()];
-        BUILT[board as usize].get_or_init(|| Classes::new(SlotMap::of(board)))
+        static BUILT: PerBoard<Classes> = PerBoard::new();
+        BUILT.get_or_init(board.number(), || Classes::new(SlotMap::of(board)))
     }
 
     fn new(map: &SlotMap) -> Classes {
-        let bottom_slots = map.all().count_ones() - TOP_SLOTS;
+        let bottom_slots = map.bottom_slots;
         let inverse = |symmetry| map.symmetries().find(|&other| map.compose(symmetry, other) == 0);
         let inverses: Vec<SymmetryId> = map.symmetries().filter_map(inverse).collect();
-        let mut tops = vec![None; 1 << TOP_SLOTS];
+        let mut tops = vec![None; 1 + (map.all() >> bottom_slots) as usize];
         let mut bottoms = Vec::new();
         let mut least_tops = Vec::new();
         let mut groups = HashMap::new();

@@ -3,9 +3,9 @@
 //! Slots are numbered orbit by orbit, with neighbouring orbits side by side. A slide or a symmetry
 //! then moves a row's variables only a little, and few of them cross the edge of a vector.
 
-use std::sync::OnceLock;
-
-use crate::game::{Board, CentreMills, Point, PointSet, Symmetry};
+use crate::game::{
+    Board, CentreMills, Geometry, MOST_SYMMETRIES, PerBoard, Point, PointSet, Symmetry,
+};
 
 /// A set of slots, one bit each.
 pub(crate) type Slots = u32;
@@ -13,16 +13,30 @@ pub(crate) type Slots = u32;
 /// An index into the board's list of symmetries. The identity is 0.
 pub(crate) type SymmetryId = u8;
 
-/// The board's points in the order of their slots. That order is part of the file format.
-fn slot_order(board: Board) -> &'static str {
-    match board {
-        Board::Sotho => {
-            "c5 e5 e3 c3  d5 e4 d3 c4  d4  d6 f4 d2 b4  b6 f6 f2 b2  d7 g4 d1 a4  a7 g7 g1 a1"
-        }
-        Board::Diagonal | Board::Plain => {
-            "b6 f6 f2 b2  d6 f4 d2 b4  d5 e4 d3 c4 d7 g4 d1 a4  c5 e5 e3 c3 a7 g7 g1 a1"
+/// From the centre outwards, with the neighbours of each group of four in the groups beside it.
+const OUTWARDS: &str =
+    "c5 e5 e3 c3  d5 e4 d3 c4  d4  d6 f4 d2 b4  b6 f6 f2 b2  d7 g4 d1 a4  a7 g7 g1 a1";
+
+/// The board's points in the order of their slots, which is part of the file format, and the number
+/// of *bottom* slots. No symmetry mixes those with the rest. They are at most 12, and the rest 16.
+fn slot_order(geometry: &Geometry) -> (Vec<Point>, u32) {
+    const ENOUGH: usize = 9;
+    let outwards = || OUTWARDS.split(' ').filter_map(Point::named);
+    let mut orbits: Vec<Vec<Point>> = Vec::new();
+    for point in outwards().filter(|&point| geometry.points.contains(point)) {
+        let is_image = |&other: &Point| geometry.symmetries.iter().any(|it| it.map(point) == other);
+        if outwards().find(is_image) == Some(point) {
+            orbits.push(outwards().filter(is_image).collect());
         }
     }
+    // With any large orbit first, the first part that has enough points has no more than 16.
+    orbits.sort_by_key(|orbit| orbit.len() < ENOUGH);
+    let first = orbits.iter().fold(0, |sum, it| if sum < ENOUGH { sum + it.len() } else { sum });
+    let second = usize::from(geometry.points.len()) - first;
+    if first > second {
+        orbits.reverse();
+    }
+    (orbits.concat(), first.min(second) as u32)
 }
 
 /// A permutation of up to 27 bits, applied nine bits at a time.
@@ -51,34 +65,33 @@ impl BitMap {
 /// A board's slots, and what its symmetries do to them.
 pub(crate) struct SlotMap {
     points: Vec<Point>,
+    pub(super) bottom_slots: u32,
     from_points: BitMap,
     images: Vec<BitMap>,
     #[cfg_attr(not(feature = "solve"), expect(dead_code, reason = "only the solver asks"))]
-    below_images: [[Slots; 32]; 16],
+    below_images: [[Slots; 32]; MOST_SYMMETRIES],
     /// `composed[first][second]` does one and then the other.
-    composed: [[SymmetryId; 16]; 16],
+    composed: [[SymmetryId; MOST_SYMMETRIES]; MOST_SYMMETRIES],
 }
 
 impl SlotMap {
     pub fn of(board: Board) -> &'static SlotMap {
-        static BUILT: [OnceLock<SlotMap>; Board::ALL.len()] =
-            [const { OnceLock::new() }; Board::ALL.len()];
-        BUILT[board as usize].get_or_init(|| SlotMap::new(board))
+        static BUILT: PerBoard<SlotMap> = PerBoard::new();
+        BUILT.get_or_init(board.number(), || SlotMap::new(board.geometry(CentreMills::All)))
     }
 
-    fn new(board: Board) -> SlotMap {
-        let points: Vec<Point> = slot_order(board).split(' ').filter_map(Point::named).collect();
-        let mut slot_of = vec![0; points.len()];
+    fn new(geometry: &Geometry) -> SlotMap {
+        let (points, bottom_slots) = slot_order(geometry);
+        let mut slot_of = [0; Point::COUNT];
         for (slot, point) in points.iter().enumerate() {
             slot_of[point.index()] = slot;
         }
         let on_slots = |symmetry: &Symmetry| -> Vec<usize> {
             points.iter().map(|&point| slot_of[symmetry.map(point).index()]).collect()
         };
-        let maps: Vec<_> =
-            board.geometry(CentreMills::All).symmetries.iter().map(on_slots).collect();
+        let maps: Vec<_> = geometry.symmetries.iter().map(on_slots).collect();
 
-        let mut composed = [[0; 16]; 16];
+        let mut composed = [[0; MOST_SYMMETRIES]; MOST_SYMMETRIES];
         for (first, row) in maps.iter().zip(&mut composed) {
             for (second, entry) in maps.iter().zip(row) {
                 let both: Vec<usize> = first.iter().map(|&slot| second[slot]).collect();
@@ -91,7 +104,8 @@ impl SlotMap {
         let below_images = std::array::from_fn(|symmetry| {
             std::array::from_fn(|slot| below(symmetry, slot).unwrap_or(0))
         });
-        SlotMap { from_points: BitMap::new(&slot_of), points, images, below_images, composed }
+        let from_points = BitMap::new(&slot_of);
+        SlotMap { from_points, points, bottom_slots, images, below_images, composed }
     }
 
     /// The set of every slot.
@@ -122,12 +136,12 @@ impl SlotMap {
     #[inline(always)]
     #[cfg(feature = "solve")]
     pub fn slots_below_images(&self, symmetry: SymmetryId) -> &[Slots; 32] {
-        &self.below_images[usize::from(symmetry % 16)]
+        &self.below_images[usize::from(symmetry) % MOST_SYMMETRIES]
     }
 
     #[inline(always)]
     pub(super) fn compose(&self, first: SymmetryId, second: SymmetryId) -> SymmetryId {
-        self.composed[usize::from(first % 16)][usize::from(second % 16)]
+        self.composed[usize::from(first) % MOST_SYMMETRIES][usize::from(second) % MOST_SYMMETRIES]
     }
 }
 

@@ -7,9 +7,11 @@ use std::ops::RangeInclusive;
 use arrayvec::ArrayVec;
 
 use super::{Hands, Layer};
-use crate::game::{FEWEST_COWS, Player, Position, Rules};
+#[cfg(feature = "solve")]
+use crate::game::{FullBoard, LAST_THREE};
 #[cfg(feature = "cli")]
-use crate::game::{PointSet, Setup};
+use crate::game::{Player, PointSet, Setup};
+use crate::game::{Position, Rules};
 
 /// A layer and a pair of hands, seen from the player to move.
 ///
@@ -82,9 +84,13 @@ impl Stage {
         self.hands().are_empty()
     }
 
-    /// Where a placement leads, if the mover has a cow in hand.
+    pub fn is_full(self, rules: &Rules) -> bool {
+        self.cows == rules.board().points().len()
+    }
+
+    /// Where a placement leads, if the mover has a cow in hand and a point for it.
     pub fn after_placement(self, rules: &Rules) -> Option<Next> {
-        (self.mover_hand > 0)
+        (self.mover_hand > 0 && !self.is_full(rules))
             .then(|| Next::new(rules, self.hands().next().with_cows(self.cows + 1)))
     }
 
@@ -107,11 +113,12 @@ impl Stage {
     /// How many of the cows on the board can be the mover's, so that neither side has lost or has
     /// more cows than the rules deal.
     pub fn movers(self, rules: &Rules) -> RangeInclusive<u8> {
-        let most = rules.cows(Player::White).max(rules.cows(Player::Black));
-        let on_board = |hand: u8| (FEWEST_COWS.saturating_sub(hand), most.saturating_sub(hand));
+        let (fewest, most) = (rules.options().fewest, rules.larger_hand());
+        let on_board = |hand: u8| (fewest.saturating_sub(hand), most.saturating_sub(hand));
         let (mover_least, mover_most) = on_board(self.mover_hand);
         let (opponent_least, opponent_most) = on_board(self.opponent_hand);
-        match self.cows.checked_sub(opponent_least) {
+        let fits = self.cows <= rules.board().points().len();
+        match self.cows.checked_sub(opponent_least).filter(|_| fits) {
             Some(rest) => {
                 mover_least.max(self.cows.saturating_sub(opponent_most))..=mover_most.min(rest)
             }
@@ -147,7 +154,7 @@ impl Stage {
     pub fn has_clock(self, rules: &Rules) -> bool {
         rules.options().shot_clock.is_some()
             && self.is_moving()
-            && self.movers(rules).any(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows)
+            && self.movers(rules).any(|cows| cows == LAST_THREE || cows + LAST_THREE == self.cows)
     }
 
     /// The stages that are solved together: this one, and any other from which play can return to
@@ -162,9 +169,15 @@ impl Stage {
         }
     }
 
-    /// [`Hands::flyers`], if that happens in the stage.
-    pub fn flyers(self, rules: &Rules) -> Option<u8> {
-        self.hands().flyers(rules).filter(|cows| self.movers(rules).contains(cows))
+    /// The numbers of the mover's cows on the board with which the mover flies, if there are any.
+    pub fn flyers(self, rules: &Rules) -> Option<RangeInclusive<u8>> {
+        let (least, most) = self.movers(rules).into_inner();
+        Some(least.max(1)..=most.min(self.hands().most_flyers(rules))).filter(|it| !it.is_empty())
+    }
+
+    /// Whether the board is full, and the rules call that a draw.
+    pub fn is_all_drawn(self, rules: &Rules) -> bool {
+        self.is_full(rules) && rules.options().full_board == FullBoard::Draw
     }
 
     /// The raw positions divided by the symmetries: the count up to symmetry, to within 1%.

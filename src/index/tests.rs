@@ -6,12 +6,14 @@ use crate::game::{Board, CentreMills, PointSet, Preset, Rules};
 
 /// A board, and the cows of the mover and of the opponent.
 fn any_cows() -> impl Strategy<Value = (Board, PointSet, PointSet)> {
-    (0..Board::ALL.len(), any::<[u32; 3]>(), 0..3).prop_map(|(board, [a, b, colours], density)| {
-        let board = Board::ALL[board];
-        let occupied = [a & b, a, a | b][density as usize] & board.points().bits();
-        let set = |bits| PointSet::from_bits(bits).unwrap();
-        (board, set(occupied & colours), set(occupied & !colours))
-    })
+    (0..Board::built_in().count(), any::<[u32; 3]>(), 0..3).prop_map(
+        |(board, [a, b, colours], density)| {
+            let board = Board::built_in().nth(board).unwrap();
+            let occupied = [a & b, a, a | b][density as usize] & board.points().bits();
+            let set = |bits| PointSet::from_bits(bits).unwrap();
+            (board, set(occupied & colours), set(occupied & !colours))
+        },
+    )
 }
 
 fn images(board: Board, mover: PointSet, opponent: PointSet) -> Vec<(PointSet, PointSet)> {
@@ -56,5 +58,17 @@ fn rows_stand_for_every_set_of_points_once() {
             }
             assert_eq!(sets, Material { mover: cows, opponent: 0 }.raw_positions(&rules));
         }
+    }
+}
+
+#[test]
+fn the_slots_of_the_first_three_boards_are_as_the_format_says() {
+    let sotho = "c5 e5 e3 c3 d5 e4 d3 c4 d4 d6 f4 d2 b4 b6 f6 f2 b2 d7 g4 d1 a4 a7 g7 g1 a1";
+    let others = "b6 f6 f2 b2 d6 f4 d2 b4 d5 e4 d3 c4 d7 g4 d1 a4 c5 e5 e3 c3 a7 g7 g1 a1";
+    for (board, order) in [(Board::Sotho, sotho), (Board::Diagonal, others), (Board::Plain, others)]
+    {
+        let map = SlotMap::of(board);
+        let points = members(map.all()).flat_map(|slot| map.points(1 << slot).iter());
+        assert_eq!(points.map(|point| point.name()).collect::<Vec<_>>().join(" "), order);
     }
 }

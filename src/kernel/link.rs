@@ -1,15 +1,14 @@
 //! A link: which row to read into which, by what route, and where that closes a mill.
 
-use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::Route;
 
-/// The centre of the Sotho board is in six mills.
-pub(super) const MOST_MILLS: usize = 6;
+/// So many mills fit in a link itself. The centre of the Sotho board is in six.
+pub(super) const OWN_MILLS: usize = 6;
 
-/// For each mill of a link's pivot, the target variables of the mill's other two cows.
-pub(crate) type MillPairs = ArrayVec<[u8; 2], MOST_MILLS>;
+/// For one mill of a link's pivot, the target variables of the mill's other two cows.
+pub(crate) type MillPair = [u8; 2];
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -21,19 +20,20 @@ pub(crate) struct Link {
     /// The row of the target that it writes.
     pub(super) target: u8,
     pub(super) mill_count: u8,
-    pub(super) mills: [[u8; 2]; MOST_MILLS],
+    /// Where they are too many, these bytes start with their place in [`LinkList::spilt`].
+    pub(super) mills: [MillPair; OWN_MILLS],
 }
 
 impl Link {
-    #[inline(always)]
-    pub fn add_mill(&mut self, pair: [u8; 2]) {
-        self.mills[usize::from(self.mill_count)] = pair;
-        self.mill_count += 1;
-    }
-
-    #[inline(always)]
-    pub(super) fn mills(&self) -> &[[u8; 2]] {
-        &self.mills[..self.mill_count.into()]
+    /// Moves the link's mills to the end of `spilt`, if they are not there yet, and adds one more.
+    #[cold]
+    fn spill(&mut self, pair: MillPair, spilt: &mut Vec<MillPair>) {
+        if usize::from(self.mill_count) == OWN_MILLS {
+            let place = spilt.len() as u32;
+            spilt.extend(self.mills);
+            self.mills.as_flattened_mut()[..4].copy_from_slice(&place.to_le_bytes());
+        }
+        spilt.push(pair);
     }
 
     /// Whether it has the route of `other`, and as many mills.
@@ -49,12 +49,23 @@ pub(crate) struct LinkList<'a> {
     /// In the order that [`LinkSorter`] gives them.
     pub links: &'a [Link],
     pub routes: &'a [Route],
+    /// The mills of the links that have too many to hold.
+    pub spilt: &'a [MillPair],
 }
 
 impl<'a> LinkList<'a> {
     #[inline(always)]
     pub(super) fn route(self, link: &Link) -> &'a Route {
         &self.routes[usize::from(link.route)]
+    }
+
+    #[inline(always)]
+    pub(super) fn mills(self, link: &'a Link) -> &'a [MillPair] {
+        let count = usize::from(link.mill_count);
+        link.mills.get(..count).unwrap_or_else(|| {
+            let place: u32 = bytemuck::pod_read_unaligned(&link.mills.as_flattened()[..4]);
+            &self.spilt[place as usize..][..count]
+        })
     }
 }
 
@@ -67,6 +78,7 @@ pub(crate) struct LinkSorter {
     routes: Vec<Route>,
     unsorted: Vec<Link>,
     sorted: Vec<Link>,
+    spilt: Vec<MillPair>,
     /// For each route, its rank by shape.
     ranks: Vec<u16>,
     starts: Vec<u16>,
@@ -76,6 +88,7 @@ impl LinkSorter {
     pub fn clear(&mut self) {
         self.routes.clear();
         self.unsorted.clear();
+        self.spilt.clear();
     }
 
     /// Gives the number by which links can take `route`.
@@ -85,16 +98,29 @@ impl LinkSorter {
         self.routes.len() as u16 - 1
     }
 
-    /// Adds a link without mills, from a row of the source to one of the tile.
+    /// Adds a link from a row of the source to one of the tile.
     #[inline(always)]
-    pub fn add_link(&mut self, source: usize, target: u8, route: u16) -> &mut Link {
+    pub fn add_link(
+        &mut self,
+        source: usize,
+        target: u8,
+        route: u16,
+        mills: impl Iterator<Item = MillPair>,
+    ) {
         self.unsorted.push(Link { source: source as u32, route, target, ..Link::zeroed() });
-        self.unsorted.last_mut().expect("a link has just been added")
+        let link = self.unsorted.last_mut().expect("a link has just been added");
+        for pair in mills {
+            match link.mills.get_mut(usize::from(link.mill_count)) {
+                Some(own) => *own = pair,
+                None => link.spill(pair, &mut self.spilt),
+            }
+            link.mill_count += 1;
+        }
     }
 
     #[inline(always)]
     pub fn sorted(&mut self) -> LinkList<'_> {
-        let LinkSorter { routes, unsorted, sorted, ranks, starts } = self;
+        let LinkSorter { routes, unsorted, sorted, spilt, ranks, starts } = self;
         ranks.resize(routes.len(), 0);
         let shapes = routes.iter().map(|route| usize::from(route.shape));
         counting_sort(shapes, Route::SHAPES, starts, |route, rank| ranks[route] = rank);
@@ -107,7 +133,7 @@ impl LinkSorter {
         counting_sort(unsorted.iter().map(key), 3 * ranks.len(), starts, |link, place| {
             sorted[usize::from(place)] = unsorted[link];
         });
-        LinkList { links: sorted, routes }
+        LinkList { links: sorted, routes, spilt }
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) use dispatch::Kernel;
 #[cfg(feature = "cli")]
 pub(crate) use dispatch::KernelName;
 pub(crate) use gather::{Gather, Mills, Target};
-pub(crate) use link::{Link, LinkList, LinkSorter, MillPairs};
+pub(crate) use link::{Link, LinkList, LinkSorter, MillPair};
 pub(crate) use plane::Plane;
 pub(crate) use pool::{Pages, Pool, PoolError};
 pub(crate) use route::{Route, Wiring};

@@ -1,8 +1,8 @@
 //! Checking a kernel against the portable one, on random links.
 
-use super::link::MOST_MILLS;
+use super::link::OWN_MILLS;
 use super::{
-    Buffer, Gather, Kernel, LinkSorter, MillPairs, Mills, Plane, Pool, PoolError, Scratch, Target,
+    Buffer, Gather, Kernel, LinkSorter, MillPair, Mills, Plane, Pool, PoolError, Scratch, Target,
     Wiring,
 };
 use crate::index::Cell;
@@ -10,7 +10,7 @@ use crate::index::Cell;
 /// One link with random data.
 pub(super) struct Trial {
     pub wiring: Wiring,
-    pub mill_pairs: MillPairs,
+    pub mill_pairs: Vec<MillPair>,
     pub source: Plane,
     pub target_variables: u8,
     pub cell: Cell,
@@ -37,7 +37,8 @@ impl Trial {
             _ => (top, variables, reads_top, random.bool()),
         };
         let cell = [Cell::Bit, Cell::Bit, Cell::Byte, Cell::Short][(seed % 4) as usize];
-        let mill_pairs = (0..random.usize(..=MOST_MILLS) % random.usize(1..=MOST_MILLS + 1))
+        let most_mills = if seed.is_multiple_of(5) { 2 * OWN_MILLS } else { OWN_MILLS };
+        let mill_pairs = (0..random.usize(..=most_mills) % random.usize(1..=most_mills + 1))
             .map(|_| [(); 2].map(|()| random.u8(..target_variables) + cell.shift()))
             .collect();
         let wiring = Wiring { variables: variables.into(), sources, pivot, colour }.widened(cell);
@@ -59,8 +60,7 @@ impl Trial {
         target.copy_from_slice(&self.before);
         let mut sorter = LinkSorter::default();
         let route = sorter.add_route(kernel.route(&self.wiring));
-        let link = sorter.add_link(1, 0, route);
-        self.mill_pairs.iter().for_each(|&pair| link.add_mill(pair));
+        sorter.add_link(1, 0, route, self.mill_pairs.iter().copied());
         let gather = Gather {
             cell: self.cell,
             sources: std::slice::from_ref(&self.source),
@@ -69,7 +69,7 @@ impl Trial {
             mills: self.mills,
             counting: &self.counting,
         };
-        let scratch = &mut Scratch::new(self.wiring.variables as u8);
+        let scratch = &mut Scratch::new(self.wiring.variables as u8, self.mill_pairs.len() as u8);
         kernel.gather(&mut [Target::best(&mut target)], &gather, scratch);
         kernel.reverse(&mut target, self.target_variables);
         target.to_vec()

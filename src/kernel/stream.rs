@@ -22,12 +22,10 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Six mills have at most twelve variables above the nine of the widest vector.
-    const MOST_MASK_SHIFT: u8 = 12 + 9;
-
-    /// For links whose longer row has `1 << row_shift` bits.
-    pub fn new(row_shift: u8) -> Scratch {
-        let masks = Buffer::new(row_shift.min(Scratch::MOST_MASK_SHIFT));
+    /// For links whose longer row has `1 << row_shift` bits, and which have up to `most_mills`.
+    pub fn new(row_shift: u8, most_mills: u8) -> Scratch {
+        // Each mill has at most two variables above the nine of the widest vector.
+        let masks = Buffer::new(row_shift.min(2 * most_mills + 9));
         Scratch { traded: Buffer::new(row_shift), masks, reached: None }
     }
 }
@@ -126,7 +124,8 @@ impl<S: Simd> Stream<'_, '_, S> {
         let written = row_start..row_start + target_length;
         let mut counting = &[][..];
         if HAS_MILLS {
-            walk.plan_with_mills(simd, route, link.mills(), self.row_bytes(), wanted, self.masks);
+            let mills = list.mills(link);
+            walk.plan_with_mills(simd, route, mills, self.row_bytes(), wanted, self.masks);
             counting = &self.counting[written.clone()];
         }
 

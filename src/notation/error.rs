@@ -1,7 +1,7 @@
 //! What can be wrong with the text of rules, a position or a ply.
 
-use super::FenError;
-use crate::game::{Board, Move, Player, Point, PositionError, Preset, RulesError};
+use super::{FenError, rings};
+use crate::game::{Board, Move, Player, Point, PointSet, PositionError, Preset, RulesError};
 
 /// Why text is not rules, a position or a ply. Long text is cut short where it is quoted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +21,7 @@ pub enum ParseError {
     /// The board has too few or too many parts between its slashes.
     #[error(
         "the board needs {} parts with `/` between them, and has {found}: a position reads \"{}\"",
-        if *board == Board::Sotho { 4 } else { 3 }, example(*board)
+        rings::parts(*board).count(), example(*board)
     )]
     Parts {
         /// How many parts there are.
@@ -39,9 +39,21 @@ pub enum ParseError {
         /// How many it needs.
         expected: usize,
     },
-    /// The text is that of another board than the rules use.
+    /// The text has a centre and the preset's three rings have none, or the reverse.
     #[error("{}", wrong_board(*.0))]
     WrongBoard(Preset),
+    /// The text is that of a built-in board with other points than the rules use.
+    #[error(
+        "the position fits another board: use {}, or write it as \"{}\"",
+        choosing(*fits), example(*board)
+    )]
+    #[non_exhaustive]
+    OtherBoard {
+        /// A board that it fits.
+        fits: Board,
+        /// The board of the rules in use.
+        board: Board,
+    },
     /// A point is marked with something other than `W`, `B` or `.`.
     #[error("{point} is marked {found:?}: write W, B, or . for an empty point")]
     Mark {
@@ -108,22 +120,32 @@ pub enum ParseError {
     Rules(#[from] RulesError),
 }
 
-const fn example(board: Board) -> &'static str {
-    match board {
-        Board::Sotho => "WWW...../B......./..B...B./. w 0,0",
-        Board::Diagonal | Board::Plain => "WWW...../B......./..B...B. w 0,0",
+fn example(board: Board) -> String {
+    match board.points().len() {
+        25 => "WWW...../B......./..B...B./. w 0,0".to_owned(),
+        24 if !board.points().contains(Point::CENTRE) => {
+            "WWW...../B......./..B...B. w 0,0".to_owned()
+        }
+        _ => rings::text(board, [PointSet::EMPTY; 2]) + " w 3,3",
     }
 }
 
+/// The flags that choose a board with the points of `board`.
+fn choosing(board: Board) -> String {
+    let boards = Board::built_in().filter(|it| it.points() == board.points()).map(Board::name);
+    format!("--rules {} or --board {}", presets_on(board), boards.collect::<Vec<_>>().join("|"))
+}
+
+fn presets_on(board: Board) -> String {
+    let presets = Preset::ALL.iter().filter(|it| it.board().points() == board.points());
+    presets.map(|it| it.name()).collect::<Vec<_>>().join("|")
+}
+
 fn wrong_board(preset: Preset) -> String {
-    let has_centre = |preset: &Preset| preset.board() == Board::Sotho;
-    let others = Preset::ALL.iter().filter(|other| has_centre(other) != has_centre(&preset));
-    let others = others.map(|other| other.name()).collect::<Vec<_>>().join("|");
-    let (found, expected, cure) = if has_centre(&preset) {
-        (24, 25, "add `/.` for an empty d4")
-    } else {
-        (25, 24, "drop the centre")
-    };
+    let has_centre = preset.board() == Board::Sotho;
+    let others = presets_on(if has_centre { Board::Plain } else { Board::Sotho });
+    let (found, expected, cure) =
+        if has_centre { (24, 25, "add `/.` for an empty d4") } else { (25, 24, "drop the centre") };
     format!(
         "the position has {found} points, but --rules {} has {expected}: \
          use --rules {others}, or {cure}",

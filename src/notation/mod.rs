@@ -1,5 +1,6 @@
-//! Rules, positions, plies and game records as text.
+//! Boards, rules, positions, plies and game records as text.
 
+mod board;
 pub(crate) mod cells;
 #[cfg(feature = "cli")]
 mod drawing;
@@ -15,6 +16,7 @@ mod ply;
 mod points;
 mod position;
 pub mod record;
+mod rings;
 mod rules;
 mod sanmill;
 mod typing;
@@ -33,6 +35,7 @@ pub(crate) use self::{
     points::parse_points,
     position::{parse_hands, parse_setup, parse_turn, setup_text},
 };
+pub use board::BoardError;
 pub use error::ParseError;
 pub(crate) use options::OPTIONS;
 pub use sanmill::{FenError, FenIds};

@@ -1,7 +1,7 @@
 //! The table of rule options. The text of rules, the command line's flags, Python's keywords and
 //! the names of folders are all made from it.
 
-use crate::game::{AllInMills, Board, CentreMills, FEWEST_COWS, FullBoard, MOST_COWS, RuleOptions};
+use crate::game::{AllInMills, Board, CentreMills, FullBoard, LEAST_HAND, MOST_COWS, RuleOptions};
 
 /// How one field of [`RuleOptions`] is written and read.
 pub(crate) struct RuleOption {
@@ -29,6 +29,8 @@ pub(crate) struct Usage {
 
 /// What an option adds to the name of a rule set's folder.
 pub(crate) enum InFolder {
+    /// Nothing, since every name starts with the board.
+    Start,
     /// This prefix, then the value.
     Always(&'static str),
     /// The prefix and then the value, but nothing for the `usual` value.
@@ -47,6 +49,20 @@ pub(crate) enum InFolder {
 
 /// Every option, in the order in which text, `--help` and folder names list them.
 pub(crate) const OPTIONS: &[RuleOption] = &[
+    RuleOption {
+        name: "board",
+        usage: Usage {
+            help: "A file of lines, or sotho, diagonal, plain, diagonal-centre, quiet-diagonals, two-rings, two-rings-centre or one-ring",
+            value_name: "NAME|FILE",
+            choices: None,
+        },
+        get: |options| options.board.map(|board| board.to_string()).unwrap_or_default(),
+        set: |options, text| {
+            text.parse().map(|it| options.board = Some(it)).map_err(|error| error.to_string())
+        },
+        in_folder: InFolder::Start,
+        share_tables: None,
+    },
     RuleOption {
         name: "cows",
         usage: Usage {
@@ -75,7 +91,11 @@ pub(crate) const OPTIONS: &[RuleOption] = &[
             choose(AllInMills::ALL, AllInMills::name, text).map(|it| options.all_in_mills = it)
         },
         in_folder: InFolder::Always("shoot-"),
-        share_tables: None,
+        share_tables: Some(|options, _| {
+            if !options.safe_mills {
+                options.all_in_mills = AllInMills::Any;
+            }
+        }),
     },
     RuleOption {
         name: "centre-mills",
@@ -94,7 +114,7 @@ pub(crate) const OPTIONS: &[RuleOption] = &[
     RuleOption {
         name: "flying",
         usage: Usage {
-            help: "Whether a player with three cows may move to any empty point",
+            help: "Whether a player with few cows, usually three, may move to any empty point",
             value_name: "SWITCH",
             choices: Some(switch_names),
         },
@@ -106,7 +126,7 @@ pub(crate) const OPTIONS: &[RuleOption] = &[
     RuleOption {
         name: "full-board",
         usage: Usage {
-            help: "The outcome for the player to move when all 24 points are taken",
+            help: "The outcome for the player to move when every point is taken",
             value_name: "OUTCOME",
             choices: Some(|| names(FullBoard::ALL, FullBoard::name)),
         },
@@ -117,7 +137,7 @@ pub(crate) const OPTIONS: &[RuleOption] = &[
         in_folder: InFolder::Unless { usual: "draw", prefix: "full-board-" },
         // The option has no effect where the cows cannot fill the board.
         share_tables: Some(|options, board| {
-            if 2 * larger_hand(options) != board.points().len() {
+            if 2 * larger_hand(options) < board.points().len() {
                 options.full_board = FullBoard::Draw;
             }
         }),
@@ -158,12 +178,57 @@ pub(crate) const OPTIONS: &[RuleOption] = &[
         in_folder: InFolder::Word { word: "early-moves", when: "on", otherwise: "off" },
         share_tables: None,
     },
+    RuleOption {
+        name: "safe-mills",
+        usage: Usage {
+            help: "Whether a mill protects its cows from a shot",
+            value_name: "SWITCH",
+            choices: Some(switch_names),
+        },
+        get: |options| switch(options.safe_mills).to_owned(),
+        set: |options, text| parse_switch(text).map(|it| options.safe_mills = it),
+        in_folder: InFolder::Word { word: "no-safe-mills", when: "off", otherwise: "on" },
+        share_tables: None,
+    },
+    RuleOption {
+        name: "fewest",
+        usage: Usage {
+            help: "A player with fewer cows than this has lost, 1 to 4",
+            value_name: "COWS",
+            choices: None,
+        },
+        get: |options| options.fewest.to_string(),
+        set: |options, text| {
+            text.parse().map(|it| options.fewest = it).map_err(|_| "give 1 to 4".to_owned())
+        },
+        in_folder: InFolder::Unless { usual: "3", prefix: "fewest-" },
+        share_tables: None,
+    },
+    RuleOption {
+        name: "flying-at",
+        usage: Usage {
+            help: "A player with this many cows or fewer flies, 3 or 4",
+            value_name: "COWS",
+            choices: None,
+        },
+        get: |options| options.flying_at.to_string(),
+        set: |options, text| {
+            text.parse().map(|it| options.flying_at = it).map_err(|_| "give 3 or 4".to_owned())
+        },
+        in_folder: InFolder::Unless { usual: "3", prefix: "flying-at-" },
+        share_tables: Some(|options, _| {
+            if !options.flying {
+                options.flying_at = 3;
+            }
+        }),
+    },
 ];
 
 impl InFolder {
     /// The part of a folder's name that stands for `value`, if any does.
     pub fn write(&self, value: &str) -> Option<String> {
         match *self {
+            InFolder::Start => None,
             InFolder::Always(prefix) => Some(format!("{prefix}{value}")),
             InFolder::Unless { usual, prefix } => {
                 (value != usual).then(|| format!("{prefix}{value}"))
@@ -177,6 +242,7 @@ impl InFolder {
     pub fn read<'a>(&self, name: &'a str) -> Option<&'a str> {
         let after = |prefix| name.split('_').find_map(|part| part.strip_prefix(prefix));
         match *self {
+            InFolder::Start => name.split('_').next(),
             InFolder::Always(prefix) => after(prefix),
             InFolder::Unless { usual, prefix } => after(prefix).or(Some(usual)),
             InFolder::Word { word, when, otherwise } => {
@@ -220,7 +286,7 @@ fn parse_cows(text: &str) -> Result<[u8; 2], String> {
     let (white, black) = text.split_once(',').unwrap_or((text, text));
     match [white, black].map(|hand| hand.trim().parse()) {
         [Ok(white), Ok(black)] => Ok([white, black]),
-        _ => Err(format!("give a number from {FEWEST_COWS} to {MOST_COWS}, or two such as 9,12")),
+        _ => Err(format!("give a number from {LEAST_HAND} to {MOST_COWS}, or two such as 9,12")),
     }
 }
 

@@ -2,21 +2,16 @@
 
 use std::fmt;
 
-use super::ParseError;
 use super::sanmill::is_fen;
 use super::typing::{excerpt, tidy};
+use super::{ParseError, rings};
 use crate::game::{Board, Move, Player, Ply, PointSet, Position, Rules, Setup};
-
-const RING: usize = 8;
-/// What stands between the slashes, and the number of points in each.
-const PARTS: [(&str, usize); 4] =
-    [("outer ring", RING), ("middle ring", RING), ("inner ring", RING), ("centre", 1)];
 
 impl Position {
     /// Reads `start`, or a position as it displays, in either letter case and with any spacing.
     ///
     /// The text lists the outer, middle and inner ring, each clockwise from its top left corner,
-    /// and on the Sotho board d4. Then come the player to move and the cows in hand. Where the
+    /// and d4, as far as the board has them. Then come the player to move and the cows in hand. Where the
     /// rules have them, `clock=7` and `ban=b2-b4` may follow.
     /// A [Sanmill FEN](Position::from_sanmill_fen) is read too.
     ///
@@ -68,18 +63,8 @@ fn words_of_board(words: &[&str]) -> usize {
 fn parse_cows(rules: &Rules, text: &str) -> Result<[PointSet; 2], ParseError> {
     let board = rules.board();
     let parts: Vec<&str> = text.split('/').collect();
-    if !matches!(parts.len(), 3 | 4) {
-        return Err(ParseError::Parts { found: parts.len(), board });
-    }
-    for (marks, (part, expected)) in parts.iter().zip(PARTS) {
-        let found = marks.chars().count();
-        if found != expected {
-            return Err(ParseError::PointCount { part, found, expected });
-        }
-    }
-    if (parts.len() == 4) != (board == Board::Sotho) {
-        return Err(ParseError::WrongBoard(rules.preset()));
-    }
+    let sizes: Vec<usize> = parts.iter().map(|marks| marks.chars().count()).collect();
+    check_sizes(rules, &sizes)?;
     let [mut white, mut black] = [PointSet::EMPTY; 2];
     for (point, mark) in board.points().iter().zip(parts.concat().chars()) {
         match mark {
@@ -90,6 +75,29 @@ fn parse_cows(rules: &Rules, text: &str) -> Result<[PointSet; 2], ParseError> {
         }
     }
     Ok([white, black])
+}
+
+/// Checks the number of points between the slashes.
+fn check_sizes(rules: &Rules, sizes: &[usize]) -> Result<(), ParseError> {
+    let board = rules.board();
+    let fits = |board: &Board| rings::parts(*board).map(|it| it.1).eq(sizes.iter().copied());
+    if fits(&board) {
+        return Ok(());
+    }
+    if let Some(other) = Board::built_in().find(fits) {
+        let differs_in_centre = [board, other].map(|it| it.points().len() >= 24) == [true; 2];
+        return Err(if differs_in_centre && rules.options().board.is_none() {
+            ParseError::WrongBoard(rules.preset())
+        } else {
+            ParseError::OtherBoard { fits: other, board }
+        });
+    }
+    let mut parts = sizes.iter().zip(rings::parts(board));
+    let miscounted = parts.find(|&(&found, (_, expected))| found != expected);
+    Err(match miscounted.filter(|_| sizes.len().abs_diff(rings::parts(board).count()) <= 1) {
+        Some((&found, (part, expected))) => ParseError::PointCount { part, found, expected },
+        None => ParseError::Parts { found: sizes.len(), board },
+    })
 }
 
 /// Reads `w`, `b`, `white` or `black`.
@@ -147,18 +155,8 @@ impl fmt::Display for Position {
 }
 
 pub(crate) fn setup_text(board: Board, setup: &Setup) -> String {
-    let Setup { cows: [white, black], hands, turn, clock, bans } = *setup;
-    let mut text = String::new();
-    for point in board.points().iter() {
-        if point.index() > 0 && point.index() % RING == 0 {
-            text.push('/');
-        }
-        text.push(match (white.contains(point), black.contains(point)) {
-            (true, _) => 'W',
-            (_, true) => 'B',
-            _ => '.',
-        });
-    }
+    let Setup { cows, hands, turn, clock, bans } = *setup;
+    let mut text = rings::text(board, cows);
     let turn = if turn == Player::White { 'w' } else { 'b' };
     text += &format!(" {turn} {},{}", hands[0], hands[1]);
     if clock > 0 {

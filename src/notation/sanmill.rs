@@ -56,7 +56,7 @@ impl FenIds {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
-    /// The rules are for the Sotho board.
+    /// The rules are for the Sotho board, or another whose points are not Sanmill's 24.
     #[error(
         "a Sanmill FEN is for a 24-point board: use --rules twelve-men, or another such preset"
     )]
@@ -92,7 +92,7 @@ impl Position {
 
     /// The position as Sanmill's FEN. The move number, which a position lacks, counts placements.
     pub fn to_sanmill_fen(&self, ids: FenIds) -> Result<String, FenError> {
-        if self.rules().board() == Board::Sotho {
+        if !has_fen(self.rules()) {
             return Err(FenError::SothoBoard);
         }
         let [white, black] = self.setup().cows;
@@ -122,6 +122,10 @@ impl Position {
         let fen = format!("{rings} {turn} {phase} {counts} 0 0 {mills} 0 {clock} {number}");
         Ok(if ids == FenIds::Nodes { format!("{fen} {NODE_MARKER}") } else { fen })
     }
+}
+
+fn has_fen(rules: &Rules) -> bool {
+    rules.board().points() == Board::Plain.points()
 }
 
 /// Whether `text` is meant as a Sanmill FEN, whose symbols position text never uses.
@@ -185,7 +189,7 @@ impl Fen {
 
     /// The choice of shots, if the FEN stands between a mill and its shot.
     pub(super) fn pending_shot(&self, rules: Rules) -> Result<Option<PendingShot>, FenError> {
-        if rules.board() == Board::Sotho {
+        if !has_fen(&rules) {
             return Err(FenError::SothoBoard);
         }
         let pending = || PendingShot::new(rules, self.setup, |after| in_force(rules, after));
@@ -193,7 +197,7 @@ impl Fen {
     }
 
     pub(super) fn position(&self, rules: Rules) -> Result<Position, FenError> {
-        if rules.board() == Board::Sotho {
+        if !has_fen(&rules) {
             return Err(FenError::SothoBoard);
         }
         if self.shot_pending {

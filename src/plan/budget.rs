@@ -76,7 +76,8 @@ impl Budget {
         let whole = [Range::All(Keep::Some), Range::All(Keep::Opening)]
             .into_iter()
             .filter(|_| matches!(job.range, Range::All(_)));
-        let mut cure = "No range fits, not even `--up-to 6`".to_owned();
+        let least = Range::UpTo(folder.rules().least_endgame());
+        let mut cure = format!("No range fits, not even `{least}`");
         for range in whole.chain([Range::Moving]).chain(endgames.into_iter().rev()) {
             if self.shortfall(folder, &Plan::new(folder, Job { range, ..job })?).is_none()
                 && range != job.range

@@ -78,6 +78,7 @@ impl Step {
             Board::Sotho => [1.4 * small, large],
             Board::Diagonal => [1.3 * small, 0.95 * large],
             Board::Plain => [0.8 * small, 1.95 * large],
+            _ => [1.4 * small, 1.5 * large],
         };
         let along = 1.0 - 0.6_f64.powi(self.stage.cows.saturating_sub(10).into());
         ((small + (large - small) * along) / 8.0 * self.stage.positions(rules) as f64) as u64

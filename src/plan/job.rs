@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{FEWEST_COWS, Rules};
+use crate::game::Rules;
 use crate::index::{Hands, Stage};
 use crate::retro::SolveError;
 use crate::store::{
@@ -13,7 +13,8 @@ use crate::store::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Range {
-    /// Those with empty hands and at most this many cows on the board, 6 or more.
+    /// Those with empty hands and at most this many cows on the board. The least is twice the
+    /// rules' `fewest`, and so usually 6.
     UpTo(u8),
     /// All with empty hands.
     Moving,
@@ -112,12 +113,11 @@ impl Job {
         let is_whole = matches!(self.range, Range::All(_));
         let hands = if is_whole { Hands::at_start(rules) } else { Hands::EMPTY };
         let without_end = unsolvable_to_the_end(rules).filter(|_| self.depth == Depth::End);
-        let too_few = matches!(self.range, Range::UpTo(cows) if cows < 2 * FEWEST_COWS).then_some(
-            Unsolvable {
-                cause: "with empty hands and fewer than 6 cows the game is over",
-                cure: "solve up to 6 cows or more",
-            },
-        );
+        let too_few = matches!(self.range, Range::UpTo(cows) if cows < rules.least_endgame())
+            .then_some(Unsolvable {
+                cause: "with empty hands and so few cows the game is over",
+                cure: "solve up to 6 cows or more, or twice the number of --fewest",
+            });
         match unsolvable(rules, hands).or(without_end).or(too_few) {
             Some(Unsolvable { cause, cure }) => Err(SolveError::Unsolvable { cause, cure }),
             None => Ok(()),

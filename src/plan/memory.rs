@@ -7,7 +7,7 @@
 #[cfg(feature = "cli")]
 use super::Front;
 use super::{Method, Plan, Step};
-use crate::game::{FEWEST_COWS, Rules};
+use crate::game::Rules;
 use crate::index::{Cell, Layer, Stage};
 use crate::kernel::Pool;
 use crate::retro::{Arrangement, Exit, Journal};
@@ -231,7 +231,7 @@ impl Step {
                 (Measure::End, Method::Levels) => holdings.entering(stage, cell),
             }
         }
-        if self.has_bans(rules) && self.stage.cows > 2 * FEWEST_COWS {
+        if self.has_bans(rules) && self.stage.cows > rules.least_endgame() {
             holdings.bans(self.stage);
         }
         if method == Method::Levels {
@@ -268,7 +268,10 @@ impl Step {
             }
         };
         // A sweeper has a tile for each set, for the victims, and for a route's early passes.
-        let thread = THREAD_BYTES + chunk_buffers.max(5 * tile);
+        // Where a point is in many mills, their masks can take one more.
+        let geometry = rules.geometry();
+        let has_large_masks = geometry.points.iter().any(|it| geometry.partners(it).len() > 6);
+        let thread = THREAD_BYTES + chunk_buffers.max((5 + u64::from(has_large_masks)) * tile);
         let is_cycle = self.kind(rules).1 == Method::Levels;
         let links = if is_cycle { stages * Pre::link_index_bytes(rules, self.stage) } else { 0 };
         let lists = Resources::BYTES_PER_ROW * rows + index + journal + links;

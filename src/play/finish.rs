@@ -42,7 +42,7 @@ impl fmt::Display for Finish {
             return f.write_str("this position has occurred three times, which is a draw.");
         };
         match ending {
-            Ending::TooFewCows => write!(f, "{mover} has fewer than three cows, and has lost."),
+            Ending::TooFewCows => write!(f, "{mover} has too few cows, and has lost."),
             Ending::Blocked => write!(f, "{mover} is blocked, and has lost."),
             Ending::FullBoard => f.write_str("the board is full, which is a draw."),
             Ending::ShotClock => f.write_str("the shot clock has run out, which is a draw."),

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::finish::positions;
-use crate::game::{FEWEST_COWS, Outcome, Player, Position};
+use crate::game::{Outcome, Player, Position};
 
 /// What the player to move is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl Phase {
         let mover = position.turn();
         match (position.hand(mover), position.herd(mover)) {
             (1.., _) => Phase::Placing,
-            (0, FEWEST_COWS) if position.rules().options().flying => Phase::Flying,
+            (0, herd) if position.rules().flies(herd) => Phase::Flying,
             _ => Phase::Moving,
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::FEWEST_COWS;
+use crate::game::LEAST_HAND;
 use crate::index::Hands;
 use crate::plan::{Depth, Job, Keep, Plan, Range};
 use crate::store::{Content, Folder, OwnFile, Role};
@@ -117,7 +117,7 @@ fn handicaps(folder: &Folder) -> Vec<String> {
             folder.has_own(start) && is_done(&folder, Range::All(Keep::Opening), Depth::None)
         })
     };
-    let hands = (FEWEST_COWS..most).flat_map(|fewer| [[fewer, most], [most, fewer]]);
+    let hands = (LEAST_HAND..most).flat_map(|fewer| [[fewer, most], [most, fewer]]);
     let others = hands.filter(|&cows| cows != rules.options().cows);
     others.filter(is_solved).map(|[white, black]| format!("{white},{black}")).collect()
 }

@@ -14,6 +14,9 @@ pub(crate) fn primer(rules: &Rules) -> Vec<String> {
     let no_mills = match (rules.board(), options.centre_mills) {
         (Board::Sotho, CentreMills::All) => " The short diagonals hold no mills.",
         (Board::Sotho, _) => " The short diagonals hold no mills, and no mill ends at the centre.",
+        (Board::QuietDiagonals, _) => " The diagonals hold no mills.",
+        (Board::DiagonalCentre, _) => " No mill ends at the centre.",
+        (Board::Custom(_), _) => " On this board a line may bend, or end where the next begins.",
         _ => "",
     };
     let unless = match options.all_in_mills {
@@ -23,21 +26,27 @@ pub(crate) fn primer(rules: &Rules) -> Vec<String> {
     };
     let when =
         if options.early_moves { "At any turn you may instead" } else { "When all are placed," };
-    let flying = if options.flying {
-        " With only three left, your cows fly to any empty point."
-    } else {
-        ""
+    let safety = match options.safe_mills {
+        true => format!("A cow that is in a mill is safe{unless}."),
+        false => "No cow is safe, even in a mill.".to_owned(),
     };
+    let flying = match rules.flies(options.fewest) {
+        true => {
+            let cows = if options.flying_at == 3 { "three" } else { "four" };
+            format!(" With only {cows} left, your cows fly to any empty point.")
+        }
+        false => String::new(),
+    };
+    let too_few = ["no cows", "only one cow", "only two cows", "only three cows"];
+    let too_few = too_few[usize::from(options.fewest - 1)];
     let mut lines = vec![
         format!("{cows} White starts. Take turns to place one on an empty point."),
         format!("Three of your cows in a row along a line are a mill.{no_mills}"),
-        format!(
-            "Make a mill, and you shoot one of the other player's cows. A cow that is in a mill is safe{unless}."
-        ),
+        format!("Make a mill, and you shoot one of the other player's cows. {safety}"),
         format!("{when} slide a cow along a line to the next point.{flying}"),
-        "You win when the other player has only two cows, or cannot move.".to_owned(),
+        format!("You win when the other player has {too_few}, or cannot move."),
     ];
-    let can_fill = options.cows.iter().sum::<u8>() == rules.board().points().len();
+    let can_fill = options.cows.iter().sum::<u8>() >= rules.board().points().len();
     if can_fill && options.full_board == FullBoard::Draw {
         lines.push("A full board is a draw.".to_owned());
     }

@@ -5,6 +5,7 @@
 
 mod ahead;
 mod bulk;
+mod depths;
 mod reads;
 mod search;
 mod threads;
@@ -12,7 +13,7 @@ mod threads;
 use std::sync::atomic::AtomicBool;
 
 use super::Tablebase;
-use crate::game::{Outcome, Position};
+use crate::game::{Outcome, Position, Value};
 use crate::store::TableError;
 use bulk::Bulk;
 
@@ -68,6 +69,19 @@ impl<'a> Batch<'a> {
         settled.into_iter().zip(positions).map(move |(outcome, position)| match outcome {
             Some(_) => Ok(outcome),
             None => tables.outcome(position),
+        })
+    }
+
+    /// The same for [`Tablebase::value`], which adds the depths.
+    pub fn values<'p>(
+        &self,
+        positions: &'p [Position],
+    ) -> impl ExactSizeIterator<Item = Result<Option<Value>, TableError>> + use<'a, 'p> {
+        let tables = self.0.tables;
+        let settled = depths::values(self.0, positions);
+        settled.into_iter().zip(positions).map(move |(value, position)| match value {
+            Some(value) => Ok(Some(tables.with_length(position, value))),
+            None => tables.value(position),
         })
     }
 }

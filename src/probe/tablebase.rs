@@ -122,10 +122,17 @@ impl Tablebase {
 
     /// The value as the tables alone have it, so that it follows from those of the successors.
     pub(crate) fn value_in_tables(&self, position: &Position) -> Result<Option<Value>, TableError> {
-        let Some(outcome) = self.outcome(position)? else { return Ok(None) };
+        self.outcome(position)?.map(|outcome| self.with_depths(position, outcome)).transpose()
+    }
+
+    pub(super) fn with_depths(
+        &self,
+        position: &Position,
+        outcome: Outcome,
+    ) -> Result<Value, TableError> {
         let plies_to_shot = self.plies_to_shot(position, outcome)?;
         let plies_to_end = self.plies_to_end(position, outcome)?;
-        Ok(Some(Value { outcome, plies_to_shot, plies_to_end }))
+        Ok(Value { outcome, plies_to_shot, plies_to_end })
     }
 
     /// The plies to the next shot, for a position whose `outcome` is known.

@@ -73,6 +73,11 @@ impl Exit {
     fn list(rules: &Rules, stage: Stage, has_quiet_moves: bool) -> Vec<Exit> {
         let placement = stage.after_placement(rules).map(|next| (PlyKind::Placement, next, true));
         let moved = stage.after_move(rules).map(|next| (PlyKind::Move, next, has_quiet_moves));
+        if stage.is_full(rules) && moved.is_none() {
+            // There is no ply, which a sweep of slides finds as well as any.
+            let kind = PlyKind::Move;
+            return vec![Exit { kind, shoots: true, after_shot: None, after_quiet: None }];
+        }
         let exits = placement.into_iter().chain(moved).map(|(kind, next, has_quiet)| Exit {
             kind,
             shoots: true,

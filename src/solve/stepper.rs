@@ -129,8 +129,8 @@ impl<'a> Stepper<'a> {
             cell: self.cell,
             held: RefCell::default(),
         };
-        while self.lower.next_cows() < step.stage.cows {
-            let stage = Stage::moving(self.lower.next_cows());
+        while self.lower.next_cows(folder.rules()) < step.stage.cows {
+            let stage = Stage::moving(self.lower.next_cows(folder.rules()));
             let outcomes = Outcomes::new(loader.load(stage, &Set::OUTCOMES)?);
             let depths = stage
                 .has_clock(folder.rules())

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::kept::{is_in_opening, is_searched};
 use super::{Content, Folder, TableId, hint, unsolvable};
-use crate::game::{FEWEST_COWS, Rules};
+use crate::game::{LEAST_HAND, Rules};
 use crate::index::{Hands, Stage};
 
 /// What has become of the damaged file when the command runs.
@@ -56,7 +56,7 @@ pub(super) fn command(folder: &Folder, id: TableId, remains: Remains) -> String 
 fn game_with(folder: &Folder, stage: Stage, of_start: Content) -> Rules {
     let asked = *folder.rules();
     let most = asked.larger_hand();
-    let hands = (FEWEST_COWS..=most).rev().flat_map(|fewer| [[most, fewer], [fewer, most]]);
+    let hands = (LEAST_HAND..=most).rev().flat_map(|fewer| [[most, fewer], [fewer, most]]);
     let games = [asked].into_iter().chain(hands.filter_map(|cows| asked.with_cows(cows)));
     let games: Vec<Rules> = games.filter(|game| has_stage(game, stage)).collect();
     let is_solved = |game: &&Rules| folder.has_own(of_start.of(Hands::at_start(game).with_cows(0)));

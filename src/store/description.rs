@@ -163,6 +163,9 @@ impl fmt::Display for Digest {
 pub(crate) struct Description {
     /// The name of the rule set's folder, which spells out every option that changes a value.
     pub rules: String,
+    /// The lines of a board that is not built in. The folder's name has only their hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
     /// The name of the file.
     pub table: String,
     pub digest: Digest,

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::host::HostedFile;
 #[cfg(feature = "solve")]
 use super::unsolvable;
 use super::{Content, Database, TableId};
 #[cfg(feature = "page")]
 use crate::game::Preset;
-use crate::game::Rules;
+use crate::game::{Board, Rules};
 #[cfg(feature = "solve")]
 use crate::index::Hands;
 use crate::index::Stage;
@@ -38,18 +40,27 @@ fn name_of(rules: &Rules) -> String {
         share_tables(&mut options, rules.board());
     }
     let parts = OPTIONS.iter().filter_map(|option| option.in_folder.write(&(option.get)(&options)));
-    parts.fold(rules.board().name().to_owned(), |name, part| name + "_" + &part)
+    let board = match rules.board() {
+        custom @ Board::Custom(_) => {
+            format!("board-{:016x}", xxh3_64(custom.to_string().as_bytes()))
+        }
+        built_in => built_in.name().to_owned(),
+    };
+    parts.fold(board, |name, part| name + "_" + &part)
 }
 
-/// The simplest rules whose folder has this name.
+/// The simplest rules whose folder has this name. Its tables must tell a board that is not built in.
 #[cfg(feature = "page")]
-pub(super) fn rules_named(name: &str) -> Option<Rules> {
+pub(super) fn rules_named(name: &str, lines: impl Fn() -> Option<String>) -> Option<Rules> {
     let mut options = Preset::default().options();
     for option in OPTIONS {
-        (option.set)(&mut options, option.in_folder.read(name)?).ok()?;
+        let value = option.in_folder.read(name)?;
+        let lines = if value.starts_with("board-") { Some(lines()?) } else { None };
+        (option.set)(&mut options, lines.as_deref().unwrap_or(value)).ok()?;
     }
     let rules = Preset::ALL.iter().filter_map(|&preset| Rules::new(preset, options).ok());
-    rules.filter(|rules| name_of(rules) == name).min_by_key(|rules| rules.overrides().count())
+    let length = |rules: &Rules| (rules.options().board.is_some(), rules.overrides().count());
+    rules.filter(|rules| name_of(rules) == name).min_by_key(length)
 }
 
 impl Folder {
@@ -80,6 +91,11 @@ impl Folder {
         &self.name
     }
 
+    /// The board's lines, unless it is built in.
+    pub fn custom_board(&self) -> Option<String> {
+        matches!(self.rules.board(), Board::Custom(_)).then(|| self.rules.board().to_string())
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -96,7 +112,8 @@ impl Folder {
     /// Whether this folder itself has the file `id`, sound or not.
     pub fn has_own(&self, id: TableId) -> bool {
         match &self.place {
-            Database::Disk(_) => self.path_of(id).exists(),
+            // A file that cannot be examined is for its reader to report, and not to be passed over.
+            Database::Disk(_) => self.path_of(id).try_exists().unwrap_or(true),
             Database::Host(host) => {
                 let files = host.manifest.folders.get(&self.name);
                 files.is_some_and(|files| files.contains_key(&id.to_string()))
@@ -121,14 +138,16 @@ impl Folder {
     /// The rule sets that a host has.
     #[cfg(feature = "page")]
     pub fn all_hosted(database: &Database) -> Vec<Folder> {
-        let names = database.host().into_iter().flat_map(|host| host.manifest.folders.keys());
-        names.filter_map(|name| Some(Folder::of(database, rules_named(name)?))).collect()
+        let Some(manifest) = database.host().map(|host| &host.manifest) else { return Vec::new() };
+        let rules = |name: &String| rules_named(name, || manifest.boards.get(name).cloned());
+        manifest.folders.keys().filter_map(rules).map(|rules| Folder::of(database, rules)).collect()
     }
 
     /// Whether the tables were solved with `--depth none`, which a suggested solve should repeat.
     pub fn has_only_outcomes(&self) -> bool {
         // Every solve starts with these two stages, and one of them may be the missing file.
-        let stages = [6, 7].map(|cows| Stage { mover_hand: 0, opponent_hand: 0, cows });
+        let least = self.rules.least_endgame();
+        let stages = [least, least + 1].map(|cows| Stage { mover_hand: 0, opponent_hand: 0, cows });
         let has = |content: Content| stages.iter().any(|&it| self.has_own(content.of(it)));
         // A shot clock needs the depth.
         self.rules.options().shot_clock.is_none()

@@ -14,9 +14,11 @@ impl Folder {
     pub fn larger(&self) -> &[Folder] {
         self.larger.get_or_init(|| {
             let mut folders = Vec::new();
-            for cows in self.rules().larger_hand() + 1..=MOST_COWS {
-                // The smaller game never fills the board, so either rule for that will do.
-                for &full_board in FullBoard::ALL {
+            let (own, hand) = ([self.rules().options().full_board], self.rules().larger_hand());
+            // If the smaller game never fills the board, either rule for that will do.
+            let can_fill = 2 * hand >= self.rules().board().points().len();
+            for cows in hand + 1..=MOST_COWS {
+                for &full_board in if can_fill { &own } else { FullBoard::ALL } {
                     let mut options = *self.rules().options();
                     options.cows = [cows; 2];
                     options.full_board = full_board;
@@ -37,7 +39,8 @@ impl Folder {
         if !is_wanted || self.has_own(id) {
             return None;
         }
-        self.larger().iter().find(|larger| larger.has_own(id))
+        let is_file = |it: &Folder| it.place().host().is_some() || it.path_of(id).is_file();
+        self.larger().iter().find(|larger| is_file(larger) && larger.has_own(id))
     }
 
     /// The folder whose file `id` is read for this game.

@@ -5,7 +5,12 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
-use super::{Database, folder::rules_named, header::ENTRY_BYTES};
+use super::{
+    Database, Description,
+    folder::rules_named,
+    header::{ENTRY_BYTES, Header},
+    read_at::{MappedFile, ReadAt},
+};
 use super::{Folder, TableError, TableId, main_line};
 use crate::index::Stage;
 
@@ -64,7 +69,9 @@ impl Folder {
     /// The rule set whose folder is `path`, if the last part of `path` names one.
     #[cfg(feature = "cli")]
     pub fn at(path: &Path) -> Option<Folder> {
-        Some(Folder::new(path.parent()?, rules_named(path.file_name()?.to_str()?)?))
+        let name = path.file_name()?.to_str()?;
+        let lines = || entries(path).ok()?.iter().find_map(|it| recorded_board(&it.path(), name));
+        Some(Folder::new(path.parent()?, rules_named(name, lines)?))
     }
 
     /// The program's files in the folder, sorted by name. Any other file is the user's, and is left
@@ -110,6 +117,21 @@ impl Folder {
     }
 }
 
+/// The lines of the board, if `path` is a sound table of the folder with that name.
+#[cfg(feature = "cli")]
+fn recorded_board(path: &Path, folder: &str) -> Option<String> {
+    TableId::named(path.file_name()?.to_str()?)?;
+    let file = MappedFile::open(path).ok()??;
+    let bytes = file.read_at(0, file.size()).ok()?;
+    let header = Header::read(&bytes)?;
+    let trailer = bytes.get(usize::try_from(header.trailer_start).ok()?..)?;
+    let text = trailer.get(header.blocks as usize * ENTRY_BYTES..)?;
+    let description: Description = serde_json::from_slice(text).ok()?;
+    description
+        .board
+        .filter(|_| description.rules == folder && bytes.starts_with(&header.sealed(trailer)))
+}
+
 /// The entries of `folder`, sorted by name. A folder that does not exist counts as empty.
 fn entries(folder: &Path) -> Result<Vec<DirEntry>, TableError> {
     let mut entries = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
@@ -142,6 +164,9 @@ mod tests {
             "sotho --cows 5 --all-in-mills none --centre-mills through --flying off",
             "twelve-men --full-board loss",
             "tournament --shot-clock 7",
+            "nine-men --cows 12",
+            "six-men",
+            "twelve-men --board quiet-diagonals --safe-mills off --fewest 1 --flying-at 4",
         ] {
             let folder = Folder::new("tables".as_ref(), text.parse().unwrap());
             assert_eq!(Folder::at(folder.path()).unwrap().rules().to_string(), text);

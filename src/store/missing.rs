@@ -36,7 +36,9 @@ impl Missing {
 
     /// The largest stage that a bare `solve` makes.
     pub fn first_solve(folder: &Folder) -> Stage {
-        Stage::moving(Hands::at_start(folder.rules()).total().min(FIRST_SOLVE_COWS))
+        let rules = folder.rules();
+        let most = Hands::at_start(rules).total().min(rules.board().points().len());
+        Stage::moving(most.clamp(rules.least_endgame(), FIRST_SOLVE_COWS))
     }
 
     pub fn of_stage(folder: &Folder, stage: Stage) -> Missing {

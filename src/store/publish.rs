@@ -19,6 +19,7 @@ pub(crate) fn publish(database: &Path) -> Result<Manifest, TableError> {
         }
         if !files.is_empty() {
             manifest.folders.insert(folder.name().to_owned(), files);
+            manifest.boards.extend(folder.custom_board().map(|it| (folder.name().to_owned(), it)));
         }
     }
     let path = database.join(MANIFEST_NAME);

@@ -75,6 +75,9 @@ impl Table {
                 file.damaged(format!("it was solved for other rules, {:?}", description.rules))
             );
         }
+        if description.board != folder.custom_board() {
+            return Err(file.damaged("it was solved for another board"));
+        }
         if description.table != id.to_string() {
             return Err(file.damaged(format!("it is another table, {:?}", description.table)));
         }

@@ -15,7 +15,7 @@ pub(crate) fn unsolvable(rules: &Rules, hands: Hands) -> Option<Unsolvable> {
     if !options.return_ban {
         return None;
     }
-    let (cause, cure) = if options.all_in_mills != AllInMills::Any {
+    let (cause, cure) = if options.safe_mills && options.all_in_mills != AllInMills::Any {
         (
             "the return ban cannot be solved where a mill may shoot nothing, since bans could then follow each other without end",
             "use --all-in-mills any, or --return-ban off",

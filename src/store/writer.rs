@@ -40,8 +40,13 @@ impl TableWriter {
         let (file, partial) = start().map_err(TableError::io("write", &path))?;
         let rules = folder.name().to_owned();
         let table = id.to_string();
-        let description =
-            Description { rules, table, digest: Digest::default(), counts: Vec::new() };
+        let description = Description {
+            rules,
+            board: folder.custom_board(),
+            table,
+            digest: Digest::default(),
+            counts: Vec::new(),
+        };
         let written = HEADER_BYTES as u64;
         Ok(TableWriter {
             file,

@@ -2,7 +2,7 @@
 //!
 //! A strategy's entries are ranks under its rule, so these counts are part of the file format.
 
-use crate::game::{FEWEST_COWS, Geometry, MOST_COWS, Player, PointSet, Position};
+use crate::game::{Geometry, MOST_COWS, Player, PointSet, Position};
 
 const COUNTS: usize = 24;
 /// The counts of the loser, and then those of the winner.
@@ -65,7 +65,7 @@ impl Side {
     fn of(position: &Position, player: Player) -> Side {
         let (rules, cows, hand) = (position.rules(), position.cows(player), position.hand(player));
         let geometry = rules.geometry();
-        let goes_anywhere = hand > 0 || rules.options().flying && cows.len() == FEWEST_COWS;
+        let goes_anywhere = hand > 0 || rules.flies(cows.len());
         let empty = geometry.points - position.occupied();
         let mut side = Side { cows, hand, goes_anywhere, empty, ..Side::default() };
         for cow in cows.iter() {
@@ -120,7 +120,7 @@ impl Side {
     /// Four times the logarithm of the number of plies, their shots aside.
     fn freedom(&self) -> u8 {
         let plies = match (self.goes_anywhere, self.hand) {
-            (true, 0) => FEWEST_COWS * self.empty.len(),
+            (true, 0) => self.cows.len() * self.empty.len(),
             (true, _) => self.empty.len(),
             (false, _) => self.slides,
         };

@@ -1,6 +1,7 @@
 //! Counting raw positions by material.
 
 use super::Rows;
+use crate::game::MOST_SYMMETRIES;
 
 /// Raw positions, by the number of the mover's cows on the board.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,11 +21,11 @@ impl Census {
         // One tally for each number of images that a row can have, and each weight of a line's number.
         let mut census = Census::default();
         let weights = usize::from(rows.layer.row_shift()) - 8;
-        let mut tallies = vec![Tally::EMPTY; 5 * weights];
+        let mut tallies = vec![Tally::EMPTY; MOST_SYMMETRIES * weights];
         for (words, &images) in
             words.chunks(rows.row_words()).zip(&rows.images[rows.first_row_of(chunk)..])
         {
-            let tallies = &mut tallies[images.ilog2() as usize * weights..];
+            let tallies = &mut tallies[usize::from(images - 1) * weights..];
             for (index, line) in words.as_chunks().0.iter().enumerate() {
                 let weight = index.count_ones() as usize;
                 tallies[weight].add(line, background);
@@ -34,7 +35,7 @@ impl Census {
             }
         }
         for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| tally.lines > 0) {
-            tally.empty_into(&mut census.0[index % weights..], 1 << (index / weights));
+            tally.empty_into(&mut census.0[index % weights..], (1 + index / weights) as u64);
         }
         census
     }

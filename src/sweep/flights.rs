@@ -1,4 +1,4 @@
-//! The flights of a player with three cows, as part of `Pre`.
+//! The flights of a player with few cows, as part of `Pre`.
 //!
 //! A quiet flight is a lift and a drop. Done apart, they take n + (points − n) reads, and not n
 //! times as many. Flights that shoot are so few that they are listed one by one.
@@ -11,9 +11,8 @@ use super::linker::Action;
 use super::links::{Links, Reader};
 use super::victims::Exceptions;
 use super::{Cows, Rows, Tile, parallel, update};
-use crate::game::FEWEST_COWS;
-use crate::index::{Cell, members};
-use crate::kernel::{Buffer, Plane, PoolError, Target};
+use crate::index::{Cell, Slots, members};
+use crate::kernel::{Buffer, Kernel, Plane, PoolError, Target};
 
 /// How far ahead the flights that shoot are prefetched.
 const FLIGHTS_AHEAD: usize = 32;
@@ -26,7 +25,7 @@ pub(super) struct Flights {
     flyers: Buffer,
 }
 
-/// For each position with a cow in the air, the best and the second best of its quiet drops.
+/// For each position with a cow in the air, the second best and the best of its quiet drops.
 pub(super) type Drops = Vec<Plane>;
 
 impl Flights {
@@ -36,7 +35,7 @@ impl Flights {
         Some(Flights {
             lifts: Links::new(rows.clone(), Action::Lift),
             drops: Links::new(rows.with_cows(rows.cows() - 1), Action::Drop),
-            flyers: rows.by_weight(|others| others + flyers == rows.cows()),
+            flyers: rows.by_weight(|others| flyers.contains(&rows.cows().saturating_sub(others))),
         })
     }
 
@@ -47,7 +46,7 @@ impl Flights {
         let state = || (self.drops.reader(), Exceptions::with_victim(below));
         parallel::for_each(below.chunks_of(&mut drops), state, |state, (chunk, mut planes)| {
             let (reader, with_victim) = state;
-            let [best, second_best] = &mut planes[..] else { unreachable!("there are two") };
+            let [second_best, best] = &mut planes[..] else { unreachable!("there are two") };
             for tile in below.tiles_of(chunk) {
                 let best = &mut best[tile.in_chunk.clone()];
                 let second_best = &mut second_best[tile.in_chunk.clone()];
@@ -91,11 +90,14 @@ impl Flyer<'_> {
             self.buffers.each_mut().map(|it| &mut it[..tile.words()]);
         best.fill(0);
         second_best.fill(0);
-        let targets = &mut [Target::best(best), Target::best(second_best)];
-        self.reader.gather(tile, targets, [drops, &[]], with_victim);
-
         // Dropping a cow back on its own point is no flight. Where that is as good as the best
-        // drop, the second best counts. From a mill it would shoot, and so is no quiet drop.
+        // drop, the second best counts. From a mill it would shoot, and so is no quiet drop: for
+        // such a cow the best counts.
+        let targets = &mut [Target::best(second_best), Target::best(best)];
+        let from_mills = if rows.board.has_flyer_beside_mill() { &drops[1..] } else { &[] };
+        self.reader.gather(tile, targets, [drops, from_mills], with_victim);
+
+        // Three cows are in a mill all together or not at all, so their links need not tell.
         staying.copy_from_slice(tile.of(target));
         rows.kernel.enter(
             #[inline(always)]
@@ -123,8 +125,7 @@ impl Flyer<'_> {
     /// Adds to each set of `reached` what the flights that close a mill reach in its plane of `shots`.
     pub fn add_shooting(&mut self, tile: &Tile, shots: &[Plane], reached: &mut [Buffer]) {
         let rows = &self.flights.lifts.rows;
-        // Fewer flyers, with the rest in hand, cannot make a mill.
-        if shots.is_empty() || rows.flyers() != Some(FEWEST_COWS) {
+        if shots.is_empty() {
             return;
         }
         self.list_shooting(tile);
@@ -146,24 +147,21 @@ impl Flyer<'_> {
 
     fn list_shooting(&mut self, tile: &Tile) {
         let rows = &self.flights.lifts.rows;
-        let board = &rows.board;
+        let flies_with = |cows| rows.flyers().is_some_and(|flyers| flyers.contains(&cows));
+        let (has_three, has_four) = (flies_with(3), flies_with(4));
         self.shooting.clear();
         rows.kernel.enter(
             #[inline(always)]
             |kernel| {
                 for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
-                    for to in members(board.empty(occupied)) {
-                        for pair in board.partners(occupied, 1 << to) {
-                            for from in members(occupied & !pair) {
-                                let others = occupied & !pair & !(1 << from);
-                                if board.has_victim(others) {
-                                    let colouring = kernel.extract(others, occupied) as usize;
-                                    let after = Cows { mover: others, opponent: pair | 1 << to };
-                                    self.shooting.push((
-                                        index << rows.layer.row_shift() | colouring,
-                                        after.bit(rows, kernel) as usize,
-                                    ));
-                                }
+                    let row = (index, occupied);
+                    for to in members(rows.board.empty(occupied)) {
+                        for pair in rows.board.partners(occupied, 1 << to) {
+                            if has_three {
+                                self.list_flights_into(kernel, row, pair | 1 << to);
+                            }
+                            for fourth in members(if has_four { occupied & !pair } else { 0 }) {
+                                self.list_flights_into(kernel, row, pair | 1 << to | 1 << fourth);
                             }
                         }
                     }
@@ -171,13 +169,32 @@ impl Flyer<'_> {
             },
         );
     }
+
+    /// Lists the flights from a row of the tile that leave the mover with `herd`, which has a mill.
+    #[inline(always)]
+    fn list_flights_into(
+        &mut self,
+        kernel: Kernel,
+        (index, occupied): (usize, Slots),
+        herd: Slots,
+    ) {
+        let rows = &self.flights.lifts.rows;
+        for from in members(occupied & !herd) {
+            let others = occupied & !herd & !(1 << from);
+            if rows.board.has_victim(others) {
+                let colouring = kernel.extract(others, occupied) as usize;
+                let after = Cows { mover: others, opponent: herd }.bit(rows, kernel);
+                self.shooting.push((index << rows.layer.row_shift() | colouring, after as usize));
+            }
+        }
+    }
 }
 
 #[inline(always)]
 fn add_scores<S: Pod + Ord>(reached: &mut [u64], sets: [&[u64]; 4]) {
     let [best, second, staying, flyers]: [&[S]; 4] = sets.map(cast_slice);
     for (cell, old) in cast_slice_mut::<_, S>(reached).iter_mut().enumerate() {
-        let flown = if best[cell] > staying[cell] { best[cell] } else { second[cell] };
-        *old = flown.min(flyers[cell]).max(*old);
+        let flown = if best[cell] > staying[cell] { best[cell] } else { S::zeroed() };
+        *old = flown.max(second[cell]).min(flyers[cell]).max(*old);
     }
 }

@@ -12,7 +12,7 @@ use crate::kernel::{Link, LinkList, Pages, Route};
 /// Each tile's links and then its routes, in the order in which the threads made them.
 pub(super) struct KeptLinks {
     bytes: Pages,
-    /// `None` for a tile that found no room left. Its links are made afresh.
+    /// `None` for a tile that found no room left, or has a link with too many mills. Its links are made afresh.
     tiles: Vec<Option<Place>>,
 }
 
@@ -47,8 +47,10 @@ impl KeptLinks {
             Some((room - unused.len(), unused.split_off_mut(..size)?))
         };
         let keep = |linker: &mut Linker<'_>, (tile, place): (usize, &mut Option<Place>)| {
-            let LinkList { links, routes } = linker.of(&rows.tile(tile), false);
-            if let Some((start, space)) = claim(size_of_val(links) + size_of_val(routes)) {
+            let LinkList { links, routes, spilt } = linker.of(&rows.tile(tile), false);
+            if spilt.is_empty()
+                && let Some((start, space)) = claim(size_of_val(links) + size_of_val(routes))
+            {
                 let (for_links, for_routes) = space.split_at_mut(size_of_val(links));
                 for_links.copy_from_slice(cast_slice(links));
                 for_routes.copy_from_slice(cast_slice(routes));
@@ -64,6 +66,6 @@ impl KeptLinks {
         let Place { start, links, routes } = self.tiles[tile.number]?;
         let (links, rest) = self.bytes[start..].split_at(usize::from(links) * size_of::<Link>());
         let routes = &rest[..usize::from(routes) * size_of::<Route>()];
-        Some(LinkList { links: cast_slice(links), routes: cast_slice(routes) })
+        Some(LinkList { links: cast_slice(links), routes: cast_slice(routes), spilt: &[] })
     }
 }

@@ -3,8 +3,9 @@
 //! In a gathered row, as in the row that it reads, the moving player's cows are the 0 bits.
 
 use super::{Rows, Tile};
+use crate::game::MOST_SYMMETRIES;
 use crate::index::{Layer, ROW_SHIFT_FLOOR, Slots, SymmetryId, members};
-use crate::kernel::{Kernel, LinkList, LinkSorter, Route, Wiring};
+use crate::kernel::{Kernel, LinkList, LinkSorter, MillPair, Route, Wiring};
 
 /// A ply, or part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub(super) struct Linker<'a> {
     rows: &'a Rows,
     action: Action,
     source: &'static Layer,
+    /// Whether it matters if the cow is in a mill.
+    has_mills: bool,
     /// Neighbouring rows need few different permutations, so most routes are found here.
     known: Vec<Option<KnownRoute>>,
     /// How many lists it has begun.
@@ -60,7 +63,7 @@ struct TargetRow {
     /// A tile has at most 256 rows.
     index: u8,
     occupied: Slots,
-    reorderings: [Option<[u64; 2]>; 16],
+    reorderings: [Option<[u64; 2]>; MOST_SYMMETRIES],
 }
 
 impl<'a> Linker<'a> {
@@ -70,8 +73,13 @@ impl<'a> Linker<'a> {
             Action::Drop => Layer::of(rows.rules.board(), rows.cows() + 1),
             Action::Lift | Action::Shot => rows.layer.below(),
         };
+        let has_mills = match action {
+            Action::Slide | Action::Drop => true,
+            Action::Lift => rows.board.has_flyer_beside_mill(),
+            Action::Shot => rows.board.has_safe_mills,
+        };
         let known = vec![None; 1 << KNOWN_SHIFT];
-        Linker { rows, action, source, known, lists: 0, sorter: LinkSorter::default() }
+        Linker { rows, action, source, has_mills, known, lists: 0, sorter: LinkSorter::default() }
     }
 
     /// With `only_mills`, it leaves out the links that no colouring lets close a mill.
@@ -83,8 +91,11 @@ impl<'a> Linker<'a> {
             #[inline(always)]
             |kernel| {
                 for (index, &occupied) in rows.occupied[tile.rows.clone()].iter().enumerate() {
-                    let mut row =
-                        TargetRow { index: index as u8, occupied, reorderings: [None; 16] };
+                    let mut row = TargetRow {
+                        index: index as u8,
+                        occupied,
+                        reorderings: [None; MOST_SYMMETRIES],
+                    };
                     row.reorderings[0] = Some([0; 2]);
                     for move_number in members(self.moves(occupied)) {
                         self.link(kernel, &mut row, move_number, only_mills);
@@ -118,8 +129,9 @@ impl<'a> Linker<'a> {
             Action::Lift | Action::Shot => (1 << number, HAND),
         };
         let staying = occupied & !from;
-        let in_mill = if self.action == Action::Shot { from } else { to };
-        if only_mills && !rows.board.completes_mill(staying, in_mill) {
+        let in_mill = if to == HAND { from } else { to };
+        let partners = if self.has_mills { staying } else { 0 };
+        if only_mills && !rows.board.completes_mill(partners, in_mill) {
             return;
         }
 
@@ -150,17 +162,18 @@ impl<'a> Linker<'a> {
             (known.list, known.number) = (self.lists, self.sorter.add_route(known.route));
         }
 
-        let link = self.sorter.add_link(located.row, row.index, known.number);
-        for pair in mill_pairs(rows, occupied, staying, in_mill) {
-            link.add_mill(pair.map(|variable| variable + rows.cell.shift()));
-        }
+        let mills = mill_pairs(rows, occupied, partners, in_mill).map(
+            #[inline(always)]
+            |pair| pair.map(|variable| variable + rows.cell.shift()),
+        );
+        self.sorter.add_link(located.row, row.index, known.number, mills);
     }
 
     /// For each of the row's cows, five bits that say where `symmetry` puts it among the others.
     /// They are 0 for a cow that keeps its rank.
     #[inline(always)]
     fn reordering(&self, row: &mut TargetRow, symmetry: SymmetryId) -> [u64; 2] {
-        let known = &mut row.reorderings[usize::from(symmetry % 16)];
+        let known = &mut row.reorderings[usize::from(symmetry) % MOST_SYMMETRIES];
         if let Some(reordering) = *known {
             return reordering;
         }
@@ -220,7 +233,7 @@ pub(super) fn mill_pairs(
     occupied: Slots,
     cows: Slots,
     slot: Slots,
-) -> impl Iterator<Item = [u8; 2]> {
+) -> impl Iterator<Item = MillPair> {
     rows.board.partners(cows, slot).map(
         #[inline(always)]
         move |pair| {

@@ -53,7 +53,8 @@ impl Links {
     pub fn reader(&self) -> Reader<'_> {
         let Links { rows, action, .. } = self;
         let variables = rows.cows() + u8::from(*action == Action::Drop);
-        let scratch = Scratch::new(variables.max(ROW_SHIFT_FLOOR) + rows.cell.shift());
+        let row_shift = variables.max(ROW_SHIFT_FLOOR) + rows.cell.shift();
+        let scratch = Scratch::new(row_shift, rows.board.most_mills);
         Reader { links: self, linker: None, scratch }
     }
 }

@@ -8,7 +8,7 @@
 //! | `one_by_one`, `candidates` | `Pre` of a few positions |
 //! | `stuck` | the positions without a ply |
 //! | `rows`, `parallel`, `marks`, `census` | going through a plane, and counting in it |
-//! | `slot_board`, `cows`, `gait` | the rules, and one position, in slots |
+//! | `slot_board`, `slot_sets`, `cows`, `gait` | the rules, and one position, in slots |
 
 mod candidates;
 mod census;
@@ -25,6 +25,7 @@ mod pre;
 mod rows;
 mod shots;
 mod slot_board;
+mod slot_sets;
 mod stuck;
 mod victims;
 

@@ -97,6 +97,7 @@ impl Pre {
     ) -> Result<Sweep<'a>, PoolError> {
         let rows = &self.links.rows;
         let movers = rows.stage.movers(&rows.rules);
+        let is_all_drawn = rows.stage.is_all_drawn(&rows.rules);
         let flights = self.flights.as_ref().filter(|_| gaits.flying);
         let flies = |cows: u8| self.flights.is_some() && rows.board.flies(cows.into());
         let drops =
@@ -107,8 +108,9 @@ impl Pre {
             drops: drops.collect::<Result<_, _>>()?,
             flights,
             targets,
-            scope: rows
-                .by_weight(|cows| movers.contains(&cows) && gaits.include(rows, cows.into())),
+            scope: rows.by_weight(|cows| {
+                !is_all_drawn && movers.contains(&cows) && gaits.include(rows, cows.into())
+            }),
         })
     }
 }
@@ -122,6 +124,7 @@ pub(crate) struct Sweep<'a> {
     drops: Vec<Drops>,
     targets: Targets<'a>,
     /// A tile of the colourings that the sweep is about. What it gives for the others is arbitrary.
+    /// A full board that the rules call a draw is left out, and so is never lost.
     pub scope: Buffer,
 }
 

@@ -1,11 +1,11 @@
 //! A stage's rows, and how passes divide them into tiles and chunks.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use super::parallel;
 use super::slot_board::SlotBoard;
-use crate::game::{FEWEST_COWS, Point, Rules};
+use crate::game::{LAST_THREE, Point, Rules};
 use crate::index::{Cell, Layer, ROW_SHIFT_FLOOR, Slots, Stage};
 use crate::kernel::{Buffer, Kernel, Plane, Pool, PoolError};
 
@@ -142,8 +142,8 @@ impl Rows {
         Rows { cell, ..self }
     }
 
-    /// The number of the mover's cows on the board at which the mover flies, if the stage has it.
-    pub fn flyers(&self) -> Option<u8> {
+    /// [`Stage::flyers`].
+    pub fn flyers(&self) -> Option<RangeInclusive<u8>> {
         self.stage.flyers(&self.rules)
     }
 
@@ -294,7 +294,7 @@ impl Rows {
 
     /// A tile of the colourings in which a player has three cows, so that a shot clock would run.
     pub fn timed(&self) -> Buffer {
-        self.by_weight(|cows| cows == FEWEST_COWS || cows + FEWEST_COWS == self.cows())
+        self.by_weight(|cows| cows == LAST_THREE || cows + LAST_THREE == self.cows())
     }
 }
 

@@ -6,7 +6,6 @@ use super::linker::Action;
 use super::links::{Links, Reader};
 use super::victims::Exceptions;
 use super::{Rows, Tile, parallel};
-use crate::game::FEWEST_COWS;
 use crate::kernel::{Buffer, Plane, PoolError, Target, truth};
 
 /// For each of `sets` planes of the layer `below`, the best that a shot can reach there from each
@@ -58,7 +57,8 @@ pub(super) struct Shooter<'a> {
 
 impl<'a> Shots<'a> {
     pub fn new(rows: &Rows, below: &'a [Plane]) -> Shots<'a> {
-        let last_cows = rows.by_weight(|cows| cows + rows.stage.opponent_hand == FEWEST_COWS);
+        let fewest = rows.rules.options().fewest;
+        let last_cows = rows.by_weight(|cows| cows + rows.stage.opponent_hand == fewest);
         Shots { links: Links::new(rows.clone(), Action::Shot), below, last_cows }
     }
 

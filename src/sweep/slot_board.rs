@@ -1,53 +1,50 @@
 //! The rules of movement and of mills, in slots, for the player to move.
 
-use crate::game::{AllInMills, Point, PointSet, Rules};
+use super::slot_sets::SlotSets;
+use crate::game::{AllInMills, MOST_EDGES, Point, PointSet, Rules};
 use crate::index::{Hands, SlotMap, Slots, members};
-
-/// Pads a list of sets to a length that vectorises. No set of cows includes it.
-const NEVER: Slots = Slots::MAX;
 
 #[derive(Clone)]
 pub(crate) struct SlotBoard {
     all: Slots,
     /// The two ends of each edge.
-    edges: [Slots; 64],
+    edges: [Slots; MOST_EDGES],
     /// For each third of a set of slots, the edges that touch it.
     touching: Box<[[u64; 512]; 3]>,
-    mills: [Slots; 24],
+    mills: SlotSets<24>,
     /// For each mill through a slot, its two other slots.
-    partners: [[Slots; 8]; 32],
+    partners: [SlotSets<8>; 32],
+    /// The most mills through one slot.
+    pub most_mills: u8,
+    pub has_safe_mills: bool,
     all_in_mills: AllInMills,
     opponent_hand: u8,
-    /// The number of the mover's cows on the board at which the mover flies.
-    pub flyers: Option<u8>,
+    /// [`Hands::most_flyers`].
+    pub most_flyers: u8,
 }
 
 impl SlotBoard {
     pub fn new(rules: &Rules, hands: Hands) -> SlotBoard {
         let (geometry, map) = (rules.geometry(), SlotMap::of(rules.board()));
+        let options = rules.options();
+        let slot_of = |point: Point| map.slots(PointSet::EMPTY.with(point)).ilog2() as usize;
+        let (mut neighbours, mut partners) = ([0; 32], [&[][..]; 32]);
+        for point in geometry.points.iter() {
+            neighbours[slot_of(point)] = map.slots(geometry.neighbours(point));
+            partners[slot_of(point)] = geometry.partners(point);
+        }
         let mut board = SlotBoard {
             all: map.all(),
-            edges: [0; 64],
+            edges: [0; MOST_EDGES],
             touching: Box::new([[0; 512]; 3]),
-            mills: [NEVER; 24],
-            partners: [[NEVER; 8]; 32],
-            all_in_mills: rules.options().all_in_mills,
+            mills: SlotSets::new(geometry.mills.iter().map(|&mill| map.slots(mill))),
+            partners: partners.map(|pairs| SlotSets::new(pairs.iter().map(|&it| map.slots(it)))),
+            most_mills: partners.iter().map(|pairs| pairs.len() as u8).fold(0, u8::max),
+            has_safe_mills: options.safe_mills,
+            all_in_mills: if options.safe_mills { options.all_in_mills } else { AllInMills::Any },
             opponent_hand: hands.opponent,
-            flyers: hands.flyers(rules),
+            most_flyers: hands.most_flyers(rules),
         };
-        for (kept, &mill) in board.mills.iter_mut().zip(&geometry.mills) {
-            *kept = map.slots(mill);
-        }
-        let mut neighbours = [0; 32];
-        let slot_of = |point: Point| map.slots(PointSet::EMPTY.with(point)).ilog2() as usize;
-        for point in geometry.points.iter() {
-            let slot = slot_of(point);
-            neighbours[slot] = map.slots(geometry.neighbours(point));
-            let through = geometry.mills.iter().filter(|mill| mill.contains(point));
-            for (kept, mill) in board.partners[slot].iter_mut().zip(through) {
-                *kept = map.slots(mill.without(point));
-            }
-        }
         board.list_edges(&neighbours);
         board
     }
@@ -61,7 +58,7 @@ impl SlotBoard {
         }
         for slot in members(self.all) {
             let edges: u64 =
-                (0..64).map(|edge| u64::from(self.edges[edge] >> slot & 1) << edge).sum();
+                (0..MOST_EDGES).map(|edge| u64::from(self.edges[edge] >> slot & 1) << edge).sum();
             let (table, step) = (&mut self.touching[slot / 9], 1 << (slot % 9));
             (0..step).for_each(|others| table[step + others] = table[others] | edges);
         }
@@ -90,7 +87,7 @@ impl SlotBoard {
     /// The two ends of an edge.
     #[inline(always)]
     pub fn edge(&self, number: usize) -> Slots {
-        self.edges[number % 64]
+        self.edges[number % MOST_EDGES]
     }
 
     #[inline(always)]
@@ -101,32 +98,35 @@ impl SlotBoard {
     /// Whether the mover flies with this many cows on the board.
     #[inline(always)]
     pub fn flies(&self, cows: u32) -> bool {
-        self.flyers == Some(cows as u8)
+        (1..=self.most_flyers).contains(&(cows as u8))
+    }
+
+    /// Whether the mover can fly with more cows than a mill has.
+    pub fn has_flyer_beside_mill(&self) -> bool {
+        self.most_flyers > 3
     }
 
     /// The pairs among `cows` that make a mill with `slot`, a set of one.
     #[inline(always)]
     pub fn partners(&self, cows: Slots, slot: Slots) -> impl Iterator<Item = Slots> {
-        included(&self.partners[slot.trailing_zeros() as usize % 32], cows)
+        self.partners[slot.trailing_zeros() as usize % 32].within(cows)
     }
 
     #[inline(always)]
     pub fn completes_mill(&self, cows: Slots, slot: Slots) -> bool {
-        self.partners[slot.trailing_zeros() as usize % 32]
-            .iter()
-            .fold(false, |found, &pair| found | (pair & !cows == 0))
+        self.partners[slot.trailing_zeros() as usize % 32].has_any_within(cows)
     }
 
     /// The mills that `cows` fill.
     #[inline(always)]
     pub fn mills(&self, cows: Slots) -> impl Iterator<Item = Slots> {
-        included(&self.mills, cows)
+        self.mills.within(cows)
     }
 
     /// Those of `cows` that stand in a mill.
     #[inline(always)]
     pub fn in_mills(&self, cows: Slots) -> Slots {
-        self.mills.iter().fold(0, |all, &mill| all | if mill & !cows == 0 { mill } else { 0 })
+        self.mills.union_within(cows)
     }
 
     /// Whether an opponent with `cows` on the board, all in mills, can be shot.
@@ -140,14 +140,4 @@ impl SlotBoard {
     pub fn has_victim(&self, cows: Slots) -> bool {
         self.exposed(cows.count_ones()) || self.in_mills(cows) != cows
     }
-}
-
-/// Those of `sets` that lie within `cows`. All are tested at once, to spare the branch predictor.
-#[inline(always)]
-fn included<const N: usize>(sets: &[Slots; N], cows: Slots) -> impl Iterator<Item = Slots> {
-    let mut found = 0_u32;
-    for (index, set) in sets.iter().enumerate() {
-        found |= u32::from(set & !cows == 0) << index;
-    }
-    members(found).map(|index| sets[index])
 }

@@ -1,14 +1,13 @@
 //! The positions that are lost before any other: the mover is blocked, or can only lose by a
 //! shot or a placement.
 
-use arrayvec::ArrayVec;
+use std::ops::Range;
 
 use super::linker::{mill_pairs, variable_of};
 use super::victims::Exceptions;
-use super::{Marks, Rows};
-use crate::game::FullBoard;
+use super::{Cows, Marks, Rows};
 use crate::index::{Slots, members};
-use crate::kernel::{Buffer, MillPairs, truth};
+use crate::kernel::{Buffer, MillPair, truth};
 
 /// Which plies a stuck position lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,28 +17,43 @@ pub(crate) enum Lacking {
     QuietPly,
 }
 
-/// One thread's means of finding the positions that lack such a ply. A flyer always has a quiet one.
+/// One thread's means of finding the positions that lack such a ply.
 pub(crate) struct Stuck<'a> {
     rows: &'a Rows,
     lacking: Lacking,
+    /// On a full board, a flyer is as stuck as a slider.
     sliders: Buffer,
     with_victim: Exceptions<'a>,
+    closing: Closing,
+}
+
+/// The slides of one row that may close a mill.
+#[derive(Default)]
+struct Closing {
+    /// Each one's cow, and where its mills are in `pairs`.
+    slides: Vec<(u8, Range<usize>)>,
+    pairs: Vec<MillPair>,
 }
 
 impl<'a> Stuck<'a> {
     pub fn new(rows: &'a Rows, lacking: Lacking) -> Stuck<'a> {
         let movers = rows.stage.movers(&rows.rules);
-        let sliders =
-            rows.by_weight(|cows| movers.contains(&cows) && !rows.board.flies(cows.into()));
-        Stuck { rows, lacking, sliders, with_victim: Exceptions::with_victim(rows) }
+        let is_full = rows.stage.is_full(&rows.rules);
+        let slides = |cows: u8| is_full || !rows.board.flies(cows.into());
+        let sliders = rows.by_weight(|cows| movers.contains(&cows) && slides(cows));
+        let with_victim = Exceptions::with_victim(rows);
+        Stuck { rows, lacking, sliders, with_victim, closing: Closing::default() }
     }
 
     pub fn mark(&mut self, chunk: usize, marks: &mut Marks) {
         let Stuck { rows, lacking, .. } = *self;
-        let is_full = rows.cows() == rows.rules.board().points().len();
-        let is_drawn = is_full && rows.rules.options().full_board == FullBoard::Draw;
-        if is_drawn || lacking == Lacking::AnyPly && rows.stage.mover_hand > 0 {
+        let Rows { rules, stage, .. } = rows;
+        let can_place = stage.after_placement(rules).is_some();
+        if stage.is_all_drawn(rules) || lacking == Lacking::AnyPly && can_place {
             return;
+        }
+        if lacking == Lacking::QuietPly {
+            mark_flyers(rows, chunk, marks);
         }
         let sliders = &self.sliders[..];
         for tile in rows.tiles_of(chunk) {
@@ -54,6 +68,7 @@ impl<'a> Stuck<'a> {
                             lacking,
                             rows.occupied[row],
                             with_victim,
+                            &mut self.closing,
                             #[inline(always)]
                             |index, stuck| {
                                 if stuck & sliders[index] != 0 {
@@ -68,6 +83,33 @@ impl<'a> Stuck<'a> {
     }
 }
 
+/// Marks the flyers whose every flight shoots. That takes a board with few empty points.
+fn mark_flyers(rows: &Rows, chunk: usize, marks: &mut Marks) {
+    let (Some(flyers), board) = (rows.flyers(), &rows.board) else { return };
+    let first_row = rows.first_row_of(chunk);
+    for row in rows.tiles_of(chunk).flat_map(|tile| tile.rows) {
+        let occupied = rows.occupied[row];
+        let mut empty = members(board.empty(occupied)).map(|slot| 1 << slot);
+        let can_all_close = empty.clone().all(|to| board.completes_mill(occupied, to));
+        let Some(to) = empty.next().filter(|_| can_all_close) else { continue };
+        for pair in board.partners(occupied, to) {
+            // The other two cows, which are the same one for a herd of three.
+            let others = || members(occupied & !pair).map(|slot| 1 << slot);
+            for mover in others().flat_map(|a| others().map(move |b| pair | a | b)) {
+                let cows = Cows { mover, opponent: occupied & !mover };
+                let is_quiet = |ends: Slots| !board.completes_mill(mover & !ends, ends & !mover);
+                if flyers.contains(&(mover.count_ones() as u8))
+                    && board.has_victim(cows.opponent)
+                    && cows.find_move(rows, mover, mover, is_quiet).is_none()
+                {
+                    let row_start = ((row - first_row) as u32) << rows.row_shift();
+                    marks.add(row_start | rows.kernel.extract(mover, occupied));
+                }
+            }
+        }
+    }
+}
+
 /// Visits the words of a row that can hold a colouring without such a slide, with those colourings.
 #[inline(always)]
 fn visit_stuck(
@@ -75,6 +117,7 @@ fn visit_stuck(
     lacking: Lacking,
     occupied: Slots,
     with_victim: &[u64],
+    closing: &mut Closing,
     mut visit: impl FnMut(usize, u64),
 ) {
     // A free cow has a slide that counts whatever the colours. The other slides may shoot.
@@ -85,10 +128,15 @@ fn visit_stuck(
             lacking == Lacking::QuietPly && board.completes_mill(occupied & !ends, ends & empty);
         free |= if may_shoot { 0 } else { ends & occupied };
     }
-    let mut closing = ArrayVec::<_, 40>::new();
+    let Closing { slides, pairs } = closing;
+    slides.clear();
+    pairs.clear();
     for ends in board.slides(occupied & !free, empty) {
-        let pairs: MillPairs = mill_pairs(rows, occupied, occupied & !ends, ends & empty).collect();
-        closing.push((variable_of(ends & occupied, occupied), pairs));
+        let first = pairs.len();
+        for pair in mill_pairs(rows, occupied, occupied & !ends, ends & empty) {
+            pairs.push(pair);
+        }
+        slides.push((variable_of(ends & occupied, occupied), first..pairs.len()));
     }
 
     // No free cow may be the mover's, which leaves few words.
@@ -100,8 +148,9 @@ fn visit_stuck(
     loop {
         let movers = |cow: u8| truth::word_at(cow.into(), index);
         let mut stuck = !free_within;
-        for (cow, pairs) in &closing {
-            let closes = pairs.iter().fold(0, |any, &[a, b]| any | movers(a) & movers(b));
+        for (cow, mills) in &*slides {
+            let closes =
+                pairs[mills.clone()].iter().fold(0, |any, &[a, b]| any | movers(a) & movers(b));
             stuck &=
                 !movers(*cow) | closes & with_victim[last_word - index].reverse_bits() >> padding;
         }

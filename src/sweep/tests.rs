@@ -221,6 +221,8 @@ fn flights_reach_what_the_rules_do() {
         ("sotho", Hands::EMPTY, 7, Cell::Bit),
         ("twelve-men --all-in-mills none", Hands::EMPTY, 6, Cell::Short),
         ("nine-men --cows 3,9", Hands { mover: 0, opponent: 2 }, 6, Cell::Byte),
+        ("twelve-men --flying-at 4 --all-in-mills none", Hands::EMPTY, 8, Cell::Bit),
+        ("nine-men --flying-at 4 --fewest 1", Hands::EMPTY, 6, Cell::Byte),
         ("lasker", Hands { mover: 1, opponent: 1 }, 5, Cell::Bit),
     ] {
         for kernel in Kernel::available() {

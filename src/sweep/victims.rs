@@ -3,7 +3,6 @@
 //! These rows are seen from the player who is shot at, whose cows are the 1 bits.
 
 use super::{Rows, Tile};
-use crate::game::FEWEST_COWS;
 use crate::index::Slots;
 use crate::kernel::{Buffer, Kernel};
 
@@ -30,7 +29,7 @@ impl<'a> Exceptions<'a> {
     }
 
     fn new(rows: &'a Rows, exposed: bool) -> Exceptions<'a> {
-        let fewest = FEWEST_COWS.saturating_sub(rows.stage.opponent_hand);
+        let fewest = rows.rules.options().fewest.saturating_sub(rows.stage.opponent_hand);
         let possible = u32::from(fewest)..=rows.cows().into();
         let herds = possible
             .filter(|&cows| rows.board.exposed(cows) == exposed)

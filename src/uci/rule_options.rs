@@ -74,9 +74,13 @@ pub(super) fn align(rules: &Rules, offers: &Offers, fixed: &[(String, String)]) 
         let [white, black] = rules.options().cows;
         let lacks = [
             (rules.board() == Board::Sotho, "it has no 25-point board"),
+            (
+                ![Board::Sotho, Board::Diagonal, Board::Plain].contains(&rules.board()),
+                "it lacks this board",
+            ),
             (white != black, "it has no unequal hands"),
             (
-                rules.options().all_in_mills != AllInMills::Any,
+                rules.options().safe_mills && rules.options().all_in_mills != AllInMills::Any,
                 "it shoots from mills whenever all cows are in them",
             ),
         ];
@@ -95,15 +99,15 @@ fn wanted(rules: &Rules) -> Vec<(&'static str, String)> {
         ("MayFly", options.flying.to_string()),
         ("MayMoveInPlacingPhase", options.early_moves.to_string()),
         ("RestrictRepeatedMillsFormation", options.return_ban.to_string()),
+        ("flyPieceCount", options.flying_at.to_string()),
+        ("PiecesAtLeastCount", options.fewest.to_string()),
+        ("MayRemoveFromMillsAlways", (!options.safe_mills).to_string()),
     ];
     let usual = [
-        ("flyPieceCount", "3"),
-        ("PiecesAtLeastCount", "3"),
         ("MillFormationActionInPlacingPhase", "0"),
         ("StalemateAction", "0"),
         ("IsDefenderMoveFirst", "false"),
         ("MayRemoveMultiple", "false"),
-        ("MayRemoveFromMillsAlways", "false"),
         ("OneTimeUseMill", "false"),
         ("CustodianCaptureEnabled", "false"),
         ("InterventionCaptureEnabled", "false"),
@@ -111,7 +115,7 @@ fn wanted(rules: &Rules) -> Vec<(&'static str, String)> {
         ("StopPlacingWhenTwoEmptySquares", "false"),
     ];
     wanted.extend(usual.map(|(name, value)| (name, value.to_owned())));
-    if options.cows.iter().sum::<u8>() == rules.board().points().len() {
+    if options.cows.iter().sum::<u8>() >= rules.board().points().len() {
         let action = if options.full_board == FullBoard::Draw { "4" } else { "0" };
         wanted.push(("BoardFullAction", action.to_owned()));
     }

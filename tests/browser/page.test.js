@@ -50,7 +50,7 @@ onPage("cows are dragged to place, fly and shoot", async (page) => {
   await point(page, "b6").dragTo(page.locator("h1"));
   await settled(page);
   assert.equal(await moves(page), "start 1. a1-g7xb6");
-  assert.match(await text(page, "verdict"), /Black has fewer than three cows/);
+  assert.match(await text(page, "verdict"), /Black has too few cows/);
 });
 
 onPage("the keyboard alone plays and undoes", async (page) => {
@@ -116,7 +116,7 @@ onPage("the editor explains an invalid position, and sets a valid one", async (p
   await press(page, "Clear the board");
   await pick(page, "a7 d7 g4 b6 b6 f6 f6");
   await press(page, "Use this position");
-  assert.match(await text(page, "error"), /fewer than three cows/);
+  assert.match(await text(page, "error"), /too few cows/);
   await pick(page, "e3 e3");
   await press(page, "Use this position");
   assert.equal(await text(page, "position"), "WW.W..../B.B...../....B.../. w 0,0");
@@ -209,7 +209,7 @@ onPage("why a ply loses is played on the board, and the game stays as it was", a
   await select(page, "opponent", "black");
   await pick(page, "g4 a1");
   await press(page, "Why did it lose?");
-  assert.match(await text(page, "prompt"), /White has fewer than three cows/);
+  assert.match(await text(page, "prompt"), /White has too few cows/);
 });
 
 for (const [width, height] of [

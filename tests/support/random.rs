@@ -21,7 +21,33 @@ pub fn rules(rng: &mut Rng) -> Rules {
     options.shot_clock = rng.bool().then(|| rng.u16(1..=20));
     options.return_ban = rng.bool();
     options.early_moves = rng.bool();
+    options.safe_mills = rng.u8(..4) > 0;
+    options.flying_at = rng.u8(3..=4);
+    if rng.bool() {
+        options.fewest = rng.u8(1..=4).min(options.cows[0]).min(options.cows[1]);
+    }
     Rules::new(preset, options).unwrap()
+}
+
+/// Bent lines over up to so many points. Half of these boards have a symmetry that turns them.
+pub fn board(rng: &mut Rng, points: usize) -> Board {
+    let mut all: Vec<Point> = Board::Sotho.points().iter().collect();
+    rng.shuffle(&mut all);
+    let turns = if rng.bool() { 1 } else { rng.usize(2..=points.min(4)) };
+    let turned = |at: usize, by: usize| {
+        if at < points / turns * turns { at / turns * turns + (at + by) % turns } else { at }
+    };
+    let mut text = String::new();
+    for _ in 0..rng.usize(points.div_ceil(2)..=points + 2).div_ceil(turns) {
+        let mut line: Vec<usize> = (0..points).collect();
+        rng.shuffle(&mut line);
+        line.truncate(rng.usize(2..=4));
+        for by in 0..turns {
+            text.extend(line.iter().map(|&at| format!("{} ", all[turned(at, by)])));
+            text.push('\n');
+        }
+    }
+    text.parse().unwrap()
 }
 
 /// A position with empty hands and these numbers of cows, which both colours must be allowed.

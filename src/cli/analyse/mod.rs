@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::exit::{Exit, InvalidInput};
 use super::game_args::{GameArgs, one_of};
 use super::heading::rules_line;
-use crate::game::{Board, Player};
+use crate::game::{Player, Point};
 use crate::notation::record::{self, FileError, MOST_BYTES, Notation};
 use crate::play::{Analysis, Tally};
 use crate::present::AnalysisJson;
@@ -51,8 +51,8 @@ struct Numbered<'a> {
 impl Analyse {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
         let rules = self.game.rules()?;
-        if self.pgn_notation != Notation::Grid && rules.board() == Board::Sotho {
-            let advice = "only grid names can write the Sotho board's d4: drop --pgn-notation";
+        if self.pgn_notation != Notation::Grid && rules.board().points().contains(Point::CENTRE) {
+            let advice = "only grid names can write this board's d4: drop --pgn-notation";
             return Err(InvalidInput(advice.into()).into());
         }
         let tables = Tablebase::of(&self.game.database()?, rules);

@@ -263,10 +263,18 @@ fn before_comment(text: &str) -> &str {
     text.split('#').next().unwrap_or(text)
 }
 
-/// Whether `text` has a ring between two slashes, as every position but `start` has.
+/// Whether `text` shows a board, as every position but `start` does.
 fn has_board(text: &str) -> bool {
     let is_ring = |part: &str| part.len() >= 7 && part.chars().all(|c| "WBwb.Oo@*".contains(c));
+    // A small board may have no whole ring, and is known by the turn and the hand that follow it.
+    let is_board = |word: &&str| !word.is_empty() && word.chars().all(|c| "WBwb./".contains(c));
+    let starts_position = |three: &[&str]| {
+        three[0].rsplit(['"', ',', ';']).next().as_ref().is_some_and(is_board)
+            && ["w", "b", "white", "black"].iter().any(|it| it.eq_ignore_ascii_case(three[1]))
+            && three[2].starts_with(|c: char| c.is_ascii_digit())
+    };
     text.split('/').skip(1).any(|part| is_ring(part.trim()))
+        || text.split_whitespace().collect::<Vec<_>>().windows(3).any(starts_position)
 }
 
 fn is_position(cell: &str) -> bool {

@@ -1,14 +1,14 @@
 //! The solved layers below, as planes. Each ban can start another, so a search may reach any of them.
 
 use super::goal::Goal;
-use crate::game::{FEWEST_COWS, Outcome, Plies};
+use crate::game::{Outcome, Plies, Rules};
 use crate::index::members;
 use crate::kernel::{Kernel, Plane, PoolError};
 use crate::retro::{Outcomes, SolveError};
 use crate::store::{BLOCK_WORDS, Table, TableError};
 use crate::sweep::{Cows, Rows, parallel};
 
-/// The layers from six cows up. It stays empty without the ban.
+/// The layers from the smallest endgame up. It stays empty without the ban.
 #[derive(Default)]
 pub(crate) struct LowerLayers(Vec<Solved>);
 
@@ -22,8 +22,8 @@ struct Solved {
 
 impl LowerLayers {
     /// The cows of the layer that [`LowerLayers::push`] takes next.
-    pub fn next_cows(&self) -> u8 {
-        2 * FEWEST_COWS + self.0.len() as u8
+    pub fn next_cows(&self, rules: &Rules) -> u8 {
+        rules.least_endgame() + self.0.len() as u8
     }
 
     /// Adds a layer. It needs its `depths` only if a clock runs in it.
@@ -55,7 +55,7 @@ impl LowerLayers {
 
     /// The positions of a layer in which the player to move misses `goal`.
     pub(super) fn missing(&self, goal: Goal, cows: u8) -> Option<&Plane> {
-        let layer = self.0.get(usize::from(cows.checked_sub(2 * FEWEST_COWS)?))?;
+        let layer = self.0.get(usize::from(cows.checked_sub(self.0.first()?.rows.cows())?))?;
         Some(layer.missing(goal))
     }
 
@@ -63,7 +63,7 @@ impl LowerLayers {
     #[inline(always)]
     pub(super) fn reaches(&self, kernel: Kernel, cows: Cows, clock: u16, goal: Goal) -> bool {
         let count = (cows.mover | cows.opponent).count_ones() as usize;
-        let layer = &self.0[count - usize::from(2 * FEWEST_COWS)];
+        let layer = &self.0[count - usize::from(self.0[0].rows.cows())];
         let bit = cows.bit(&layer.rows, kernel);
         let is_in = |plane: &Plane| plane[(bit / 64) as usize] >> (bit % 64) & 1 == 1;
         match &layer.late {

@@ -15,7 +15,6 @@ mod node;
 mod search;
 
 use super::Outcomes;
-use crate::game::FEWEST_COWS;
 use crate::index::members;
 use crate::kernel::{Plane, PoolError};
 use crate::sweep::{ByGait, Cows, PlyKind, Pre, Rows, Targets, Tile, best_shots, update};
@@ -30,7 +29,7 @@ pub(super) fn enforce(
     lower: &LowerLayers,
     shots: &mut Outcomes,
 ) -> Result<bool, PoolError> {
-    if !rows.rules.options().return_ban || rows.cows() == 2 * FEWEST_COWS {
+    if !rows.rules.options().return_ban || rows.cows() == rows.rules.least_endgame() {
         return Ok(false);
     }
     let Outcomes { not_won, lost } = shots;

@@ -1,6 +1,6 @@
 //! A position with its clock and bans, and the plies from it.
 
-use crate::game::FEWEST_COWS;
+use crate::game::LAST_THREE;
 use crate::index::{Slots, members};
 use crate::sweep::{Cows, Rows};
 
@@ -46,8 +46,8 @@ impl Node {
 
     /// Whether a shot now would end the game.
     #[inline(always)]
-    pub fn has_last_shot(self) -> bool {
-        self.cows.opponent.count_ones() == u32::from(FEWEST_COWS)
+    pub fn has_last_shot(self, rows: &Rows) -> bool {
+        self.cows.opponent.count_ones() == u32::from(rows.rules.options().fewest)
     }
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl Node {
     pub fn after_quiet(self, rows: &Rows, ends: Ends) -> Node {
         let Cows { mover, opponent } = self.cows;
         let clock_runs = rows.rules.options().shot_clock.is_some()
-            && mover.count_ones().min(opponent.count_ones()) == u32::from(FEWEST_COWS);
+            && [mover, opponent].iter().any(|cows| cows.count_ones() == u32::from(LAST_THREE));
         Node {
             cows: Cows { mover: opponent, opponent: mover ^ ends },
             own_ban: if self.opposing_ban & ends == 0 { self.opposing_ban } else { NO_BAN },
@@ -77,8 +77,9 @@ impl Node {
         mut wanted: impl FnMut(Node) -> bool,
     ) -> bool {
         let (moved, herd) = (self.cows.mover ^ ends, self.cows.opponent);
-        let (loose, new_ban) =
-            (herd & !rows.board.in_mills(herd), in_force(rows, ends, moved, herd));
+        let loose =
+            if rows.board.has_safe_mills { herd & !rows.board.in_mills(herd) } else { herd };
+        let new_ban = in_force(rows, ends, moved, herd);
         for victim in members(if loose == 0 { herd } else { loose }) {
             let cows = Cows { mover: herd & !(1 << victim), opponent: moved };
             let own_ban = in_force(rows, self.opposing_ban, cows.mover, moved);

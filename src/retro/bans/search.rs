@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             #[inline(always)]
             |ends| {
                 node.shoots(rows, ends)
-                    && (node.has_last_shot()
+                    && (node.has_last_shot(rows)
                         || node.any_after_shot(
                             rows,
                             ends,

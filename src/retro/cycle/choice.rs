@@ -20,12 +20,13 @@ pub(super) struct Methods {
 impl Methods {
     /// Chooses how to find the predecessors of `frontier`, and to check the `entering` losses.
     pub fn choose(rows: &Rows, frontier: &Level, entering: Option<&Level>) -> Methods {
-        let split = |level: &Level, flyer_movers: Option<u8>| {
-            let flying = flyer_movers.map_or(0, |movers| level.census.with_movers(movers));
+        let split = |level: &Level, movers_of: &dyn Fn(u8) -> u8| {
+            let flyers = rows.flyers().into_iter().flatten();
+            let flying: u64 = flyers.map(|cows| level.census.with_movers(movers_of(cows))).sum();
             ByGait { sliding: (level.census.total() - flying) as f64, flying: flying as f64 }
         };
-        let arrived = split(frontier, rows.flyers().map(|flyers| rows.cows() - flyers));
-        let waiting = entering.map(|level| split(level, rows.flyers())).unwrap_or_default();
+        let arrived = split(frontier, &|flyers| rows.cows() - flyers);
+        let waiting = entering.map(|level| split(level, &|flyers| flyers)).unwrap_or_default();
         let each = if frontier.outcome == Outcome::Win { PER_WIN } else { PER_NEIGHBOURHOOD };
         let costs = ByGait {
             sliding: arrived.sliding * each.sliding + waiting.sliding * PER_NEIGHBOURHOOD.sliding,

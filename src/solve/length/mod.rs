@@ -13,7 +13,7 @@ use self::front_file::FrontFile;
 use self::passes::Passes;
 use super::Solver;
 use super::progress::{Event, LengthEvent};
-use crate::game::{FEWEST_COWS, Player, Plies, Position, Rules};
+use crate::game::{Player, Plies, Position, Rules};
 use crate::index::Hands;
 use crate::plan::{Front, Job};
 use crate::retro::SolveError;
@@ -111,7 +111,7 @@ impl Passes<'_> {
 
 /// Only speed depends on it: the placing phase, and a shot a move for all but one of those owed.
 fn guess(rules: &Rules, winner: Player) -> u16 {
-    let shots = u16::from(rules.cows(!winner) - FEWEST_COWS);
+    let shots = u16::from(rules.cows(!winner) - rules.options().fewest);
     let plies = u16::from(Hands::at_start(rules).plies_to_empty()) + 2 * shots;
     plies - u16::from((plies % 2 == 1) != (winner == Player::White))
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use super::front_file::FrontFile;
-use crate::game::{FullBoard, Plies, Rules};
+use crate::game::{Plies, Rules};
 use crate::index::Stage;
 use crate::kernel::{Plane, Pool};
 use crate::plan::{Allowance, Front, Trial};
@@ -13,7 +13,7 @@ use crate::retro::{Arrangement, Exit, Inputs, Set, SolveError};
 use crate::solve::Solver;
 use crate::solve::progress::LengthEvent;
 use crate::store::{Folder, TableError, remove_file};
-use crate::sweep::{Census, Resources, Rows};
+use crate::sweep::{Resources, Rows};
 
 pub(super) struct Passes<'a> {
     solver: &'a Solver<'a>,
@@ -92,14 +92,9 @@ impl<'a> Passes<'a> {
         let resources = &self.resources();
         let rows = &Rows::new(resources, rules, front.stage);
         let inputs = &Later { folder, resources, front, held: RefCell::new(self.held.take()) };
-        let is_drawn = front.stage.cows == rules.board().points().len()
-            && rules.options().full_board == FullBoard::Draw;
         let from = if front.set() == Set::Lost { Set::NotWon } else { Set::Lost };
-        let found = if is_drawn && front.set() == Set::Lost {
-            (rows.plane_of(0)?, Census::default())
-        } else {
-            Pass { rows, inputs, arrangement }.half(&Exit::every_ply(rules, front.stage), from)?
-        };
+        let exits = Exit::every_ply(rules, front.stage);
+        let found = Pass { rows, inputs, arrangement }.half(&exits, from)?;
         FrontFile::write(folder, rows, (front, lasts), &found)?;
         self.on_disk.insert(front);
         self.held = inputs.held.take();

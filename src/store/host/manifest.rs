@@ -20,6 +20,9 @@ pub(crate) struct Manifest {
     version: u32,
     /// By the name of a rule set's folder, and then of a file. The names are only ever looked up.
     pub folders: BTreeMap<String, BTreeMap<String, Listed>>,
+    /// By the name of a folder, the lines of a board that is not built in.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub boards: BTreeMap<String, String>,
 }
 
 /// The manifest vouches for a file's trailer, whose index vouches for each block. So no file that
@@ -35,7 +38,7 @@ pub(crate) struct Listed {
 impl Manifest {
     #[cfg(feature = "cli")]
     pub fn new() -> Manifest {
-        Manifest { version: VERSION, folders: BTreeMap::new() }
+        Manifest { version: VERSION, folders: BTreeMap::new(), boards: BTreeMap::new() }
     }
 
     pub(super) fn read(bytes: &[u8]) -> Result<Manifest, HostFault> {

@@ -26,8 +26,10 @@ const SPOKEN = {
 
 /** @type {Map<string, HTMLButtonElement>} */
 const buttons = new Map();
-/** @type {Map<string, string>} Where each point is in the drawing. */
+/** @type {Map<string, number[]>} The coordinates of each point. */
 const places = new Map();
+/** @type {number[][][]} */
+let boardLines = [];
 const mills = svg("g", { id: "mills" });
 
 /**
@@ -36,6 +38,8 @@ const mills = svg("g", { id: "mills" });
  */
 export function buildBoard({ points, lines }, onPick) {
   buttons.clear();
+  places.clear();
+  boardLines = lines;
   for (const point of points) {
     const button = element("button", { tabIndex: buttons.size === 0 ? 0 : -1 });
     button.append(element("span", {}), element("span", {}));
@@ -46,11 +50,11 @@ export function buildBoard({ points, lines }, onPick) {
     // The board is one stop for the Tab key.
     button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
     buttons.set(point.name, button);
-    places.set(point.name, `${point.x},${-point.y}`);
+    places.set(point.name, [point.x, point.y]);
   }
   const drawing = svg("svg", { viewBox: "-3.5 -3.5 7 7", "aria-hidden": "true" });
   drawing.append(
-    ...lines.map((line) => svg("polyline", { points: line.map(([x, y]) => [x, -y]).join(" ") })),
+    ...lines.map(polyline),
     ...points.map(({ x, y }) => svg("circle", { cx: x, cy: -y, r: 0.09 })),
     mills,
     ...[..."abcdefg"].map((file, index) => svg("text", { x: index - 3, y: 3.56 }, file)),
@@ -108,8 +112,33 @@ export function paintScene({ white, black, last }, moreOf = () => ({})) {
 
 /** @param {string[][]} closed the points of each mill */
 export function paintMills(closed) {
-  const through = (/** @type {string[]} */ mill) => mill.map((it) => places.get(it)).join(" ");
-  mills.replaceChildren(...closed.map((mill) => svg("polyline", { points: through(mill) })));
+  const runs = boardLines.flatMap((line) => line.slice(2).map((_, at) => line.slice(at, at + 3)));
+  const runOf = (/** @type {string[]} */ mill) =>
+    runs.find((run) => mill.every((it) => run.map(String).includes(String(places.get(it))))) ?? [];
+  mills.replaceChildren(...closed.map(runOf).map(polyline));
+}
+
+/**
+ * An edge bends around any point of the board that lies in its way.
+ * @param {number[][]} line
+ */
+function polyline(line) {
+  const corners = line.flatMap(([x, y], index) => {
+    const [toX, toY] = line[index + 1] ?? [x, y];
+    const [right, up] = [toX - x, toY - y];
+    const isInWay = (/** @type {number[]} */ [atX, atY]) =>
+      (atX - x) * up === (atY - y) * right && (atX - x) * (atX - toX) + (atY - y) * (atY - toY) < 0;
+    if (![...places.values()].some(isInWay)) return [[x, y]];
+    // To the same side whichever end comes first, so that a mill covers its line.
+    const step = (0.48 * Math.sign(right || up)) / Math.hypot(right, up);
+    const along = Math.abs(step) * 0.8;
+    const bend = (/** @type {number} */ part) => [
+      x + part * right - step * up,
+      y + part * up + step * right,
+    ];
+    return [[x, y], bend(along), bend(1 - along)];
+  });
+  return svg("polyline", { points: corners.map(([x, y]) => [x, -y]).join(" ") });
 }
 
 /** @param {Step | null} step the ply to ring on the board */
@@ -151,7 +180,7 @@ export function depths({ plies_to_shot, plies_to_end }) {
 }
 
 /**
- * An arrow key goes to the nearest point straight ahead.
+ * An arrow key goes to the nearest point straight ahead, or failing that to the nearest on that side.
  * @param {KeyboardEvent} event
  * @param {Point} from
  * @param {Point[]} points
@@ -160,11 +189,12 @@ function moveFocus(event, from, points) {
   const arrow = ARROWS[event.key];
   if (!arrow) return;
   event.preventDefault();
-  for (let steps = 1; steps < 7; steps++) {
-    const [x, y] = [from.x + steps * arrow[0], from.y + steps * arrow[1]];
-    const ahead = points.find((point) => point.x === x && point.y === y);
-    if (ahead) return buttons.get(ahead.name)?.focus();
-  }
+  const ahead = (/** @type {Point} */ to) => (to.x - from.x) * arrow[0] + (to.y - from.y) * arrow[1];
+  const aside = (/** @type {Point} */ to) => Math.abs(arrow[0] ? to.y - from.y : to.x - from.x);
+  const [next] = points
+    .filter((point) => ahead(point) > 0)
+    .sort((a, b) => aside(a) - aside(b) || ahead(a) - ahead(b));
+  if (next) buttons.get(next.name)?.focus();
 }
 
 /**

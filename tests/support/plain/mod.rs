@@ -70,7 +70,9 @@ impl PlainSolver {
         let [white, black] = self.rules.options().cows;
         let dealt =
             |&(a, b): &(u8, u8)| a.max(b) <= white.max(black) && a.min(b) <= white.min(black);
-        let splits = (6..=cows).flat_map(|all| (3..=all - 3).map(move |own| (own, all - own)));
+        let fewest = self.rules.options().fewest;
+        let splits = (2 * fewest..=cows)
+            .flat_map(|all| (fewest..=all - fewest).map(move |own| (own, all - own)));
         splits.filter(dealt).map(|(mover, opponent)| self.tally(mover, opponent).positions()).sum()
     }
 

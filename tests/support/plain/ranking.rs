@@ -31,6 +31,8 @@ pub struct Ranking {
     pub material: Material,
     movers: Subsets,
     opponents: Subsets,
+    /// The points that the board lacks, as far as they come before one that it has.
+    missing: PointSet,
 }
 
 impl Ranking {
@@ -38,7 +40,9 @@ impl Ranking {
         let (points, [mover, opponent]) = (rules.board().points().len(), material.cows);
         let movers = Subsets::new(points - opponent, mover);
         let opponents = Subsets::new(points, opponent);
-        Ranking { rules, material, movers, opponents }
+        let board = rules.board().points().bits();
+        let missing = PointSet::from_bits(((1 << board.ilog2()) - 1) & !board).unwrap();
+        Ranking { rules, material, movers, opponents, missing }
     }
 
     pub fn len(&self) -> usize {
@@ -46,7 +50,7 @@ impl Ranking {
     }
 
     pub fn rank(&self, [mover, opponent]: [PointSet; 2]) -> usize {
-        self.first_rank(opponent) + self.movers.rank(close_gaps(mover, opponent))
+        self.first_rank(opponent) + self.movers.rank(close_gaps(mover, opponent | self.missing))
     }
 
     /// The rank of these cows with one more of the mover's, on each of `points` in turn.
@@ -55,20 +59,28 @@ impl Ranking {
         [mover, opponent]: [PointSet; 2],
         points: PointSet,
     ) -> impl Iterator<Item = usize> {
-        let (first, mover) = (self.first_rank(opponent), close_gaps(mover, opponent));
-        single_bits(close_gaps(points, opponent))
+        let (first, mover) =
+            (self.first_rank(opponent), close_gaps(mover, opponent | self.missing));
+        single_bits(close_gaps(points, opponent | self.missing))
             .map(move |cow| first + self.movers.rank(mover | cow))
     }
 
     fn first_rank(&self, opponent: PointSet) -> usize {
-        self.opponents.rank(opponent.bits()) * self.movers.sets.len()
+        self.opponents.rank(close_gaps(opponent, self.missing)) * self.movers.sets.len()
     }
 
     /// The inverse of [`Ranking::rank`].
     pub fn cows(&self, rank: usize) -> [PointSet; 2] {
         let set = |bits| PointSet::from_bits(bits).expect("the bits are points of the board");
-        let opponent = set(self.opponents.sets[rank / self.movers.sets.len()]);
-        [set(open_gaps(self.movers.sets[rank % self.movers.sets.len()], opponent)), opponent]
+        let opponent =
+            set(open_gaps(self.opponents.sets[rank / self.movers.sets.len()], self.missing));
+        [
+            set(open_gaps(
+                self.movers.sets[rank % self.movers.sets.len()],
+                opponent | self.missing,
+            )),
+            opponent,
+        ]
     }
 
     /// The position with White to move, or with Black where only that fits the hands.

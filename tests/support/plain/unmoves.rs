@@ -5,7 +5,8 @@ use morabaraba::{Point, PointSet, Rules};
 /// What the board's lines say about where a cow has come from.
 pub struct Unmoves {
     points: PointSet,
-    flying: bool,
+    /// The most cows with which a player flies.
+    flying_at: u8,
     neighbours: Vec<PointSet>,
     /// Every three consecutive points of a line: the mills, and perhaps a few more.
     triples: Vec<PointSet>,
@@ -21,15 +22,15 @@ impl Unmoves {
         };
         Unmoves {
             points,
-            flying: rules.options().flying,
-            neighbours: points.iter().map(neighbours_of).collect(),
+            flying_at: if rules.options().flying { rules.options().flying_at } else { 0 },
+            neighbours: (0..).map_while(Point::from_index).map(neighbours_of).collect(),
             triples: runs(3).map(|triple| triple.iter().copied().collect()).collect(),
         }
     }
 
     /// Where the cow on `to` can have stood, if its owner has `herd` cows, board and hand together.
     pub fn origins(&self, to: Point, occupied: PointSet, herd: u8) -> PointSet {
-        let flies = self.flying && herd == 3;
+        let flies = herd <= self.flying_at;
         (if flies { self.points } else { self.neighbours[to.index()] }) - occupied
     }
 

@@ -1,0 +1,113 @@
+//! Finding a board's symmetries from its edges and mills.
+//!
+//! Tables store one of each set of symmetric positions, so which symmetries are taken from a board
+//! that has too many is part of the file format.
+
+use super::shape::Shape;
+use super::{Point, PointSet};
+
+pub(crate) const MOST_SYMMETRIES: usize = 16;
+
+/// Twelve separate edges have two trillion symmetries, so the search stops at either limit.
+const MOST_FOUND: usize = 256;
+const MOST_TRIES: usize = 200_000;
+
+/// A relabelling of the points that keeps edges and mills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry([Point; Point::COUNT]);
+
+impl Symmetry {
+    /// All symmetries or, where they are too many, a group of some. The identity comes first.
+    pub(super) fn group_of(shape: &Shape) -> Vec<Symmetry> {
+        let mut group = vec![Symmetry::identity()];
+        for symmetry in Search::run(shape) {
+            if !group.contains(&symmetry) {
+                group = generated_by([&group[..], &[symmetry]].concat()).unwrap_or(group);
+            }
+        }
+        group
+    }
+
+    fn identity() -> Symmetry {
+        Symmetry(std::array::from_fn(|index| Point::from_index(index).expect("it is in range")))
+    }
+
+    fn then(&self, second: &Symmetry) -> Symmetry {
+        Symmetry(self.0.map(|point| second.map(point)))
+    }
+
+    pub fn map(&self, point: Point) -> Point {
+        self.0[point.index()]
+    }
+
+    pub fn map_set(&self, set: PointSet) -> PointSet {
+        set.iter().map(|point| self.map(point)).collect()
+    }
+}
+
+/// The least group that holds `generators`, unless that is too large.
+fn generated_by(generators: Vec<Symmetry>) -> Option<Vec<Symmetry>> {
+    let (mut group, mut done) = (generators.clone(), 0);
+    while let Some(&member) = group.get(done).filter(|_| group.len() <= MOST_SYMMETRIES) {
+        for product in generators.iter().map(|generator| member.then(generator)) {
+            if !group.contains(&product) {
+                group.push(product);
+            }
+        }
+        done += 1;
+    }
+    (group.len() <= MOST_SYMMETRIES).then_some(group)
+}
+
+/// Gives one point after another an image, and goes back where none fits.
+struct Search {
+    points: PointSet,
+    neighbours: [PointSet; Point::COUNT],
+    partners: [Vec<PointSet>; Point::COUNT],
+    trial: Symmetry,
+    tries: usize,
+    found: Vec<Symmetry>,
+}
+
+impl Search {
+    fn run(shape: &Shape) -> Vec<Symmetry> {
+        let mut search = Search {
+            points: shape.points(),
+            neighbours: shape.neighbours(),
+            partners: shape.partners(),
+            trial: Symmetry::identity(),
+            tries: 0,
+            found: Vec::new(),
+        };
+        search.extend(PointSet::EMPTY, PointSet::EMPTY);
+        search.found
+    }
+
+    /// Finds the symmetries that map the `mapped` points as the trial does, which is to `images`.
+    fn extend(&mut self, mapped: PointSet, images: PointSet) {
+        // A point with many mapped neighbours has few images to try.
+        let ties = |point: &Point| (self.neighbours[point.index()] & mapped).len();
+        let Some(point) = (self.points - mapped).iter().max_by_key(ties) else {
+            return self.found.push(self.trial);
+        };
+        for image in (self.points - images).iter() {
+            self.tries += 1;
+            if self.tries > MOST_TRIES || self.found.len() == MOST_FOUND {
+                return;
+            }
+            if self.fits(point, image, [mapped, images]) {
+                self.trial.0[point.index()] = image;
+                self.extend(mapped.with(point), images.with(image));
+            }
+        }
+    }
+
+    fn fits(&self, point: Point, image: Point, [mapped, images]: [PointSet; 2]) -> bool {
+        let [neighbours, its_neighbours] = [point, image].map(|it| self.neighbours[it.index()]);
+        let [pairs, its_pairs] = [point, image].map(|it| &self.partners[it.index()]);
+        let mut mapped_pairs = pairs.iter().filter(|&&pair| mapped.includes(pair));
+        (neighbours.len(), pairs.len()) == (its_neighbours.len(), its_pairs.len())
+            && self.trial.map_set(neighbours & mapped) == its_neighbours & images
+            && mapped_pairs.all(|&pair| its_pairs.contains(&self.trial.map_set(pair)))
+    }
+}

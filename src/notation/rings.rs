@@ -1,0 +1,25 @@
+//! The part of a position's text that shows the board, ring by ring.
+
+use crate::game::{Board, Point, PointSet};
+
+const RING: usize = 8;
+const NAMES: [&str; 4] = ["outer ring", "middle ring", "inner ring", "centre"];
+
+/// The name and the number of points of each part between the slashes.
+pub(super) fn parts(board: Board) -> impl Iterator<Item = (&'static str, usize)> {
+    let points = board.points();
+    let size = move |ring| points.iter().filter(|it| it.index() / RING == ring).count();
+    NAMES.into_iter().zip((0..).map(size)).filter(|&(_, size)| size > 0)
+}
+
+/// The board's own points, with `/` between the rings that it has.
+pub(super) fn text(board: Board, [white, black]: [PointSet; 2]) -> String {
+    let points: Vec<Point> = board.points().iter().collect();
+    let mark = |&point: &Point| match (white.contains(point), black.contains(point)) {
+        (true, _) => 'W',
+        (_, true) => 'B',
+        _ => '.',
+    };
+    let rings = points.chunk_by(|a, b| a.index() / RING == b.index() / RING);
+    rings.map(|ring| ring.iter().map(mark).collect()).collect::<Vec<String>>().join("/")
+}

@@ -5,6 +5,7 @@
 'd4'
 """
 
+from ._keys import canonical_keys
 from ._native import (
     Error,
     MissingTableError,
@@ -32,5 +33,6 @@ __all__ = [
     "Tablebase",
     "Value",
     "__version__",
+    "canonical_keys",
     "solve",
 ]

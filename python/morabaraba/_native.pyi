@@ -17,6 +17,7 @@ __all__ = [
     "Tablebase",
     "Value",
     "__version__",
+    "_run_command",
     "solve",
 ]
 __version__: str
@@ -30,6 +31,7 @@ class MissingTableError(Error): ...
 class SolveError(Error): ...
 
 class _Options(TypedDict, total=False):
+    board: str | os.PathLike[str]
     cows: int | tuple[int, int]
     all_in_mills: Literal["any", "none", "last-three"]
     centre_mills: Literal["all", "through"]
@@ -38,6 +40,14 @@ class _Options(TypedDict, total=False):
     shot_clock: int | Literal["off"]
     return_ban: bool
     early_moves: bool
+    safe_mills: bool
+    fewest: int
+    flying_at: int
+
+class _Columns(TypedDict):
+    rows: bytes
+    labels: bytes
+    choices: bytes
 
 @final
 class Rules:
@@ -48,6 +58,16 @@ class Rules:
     def cows(self) -> tuple[int, int]: ...
     @property
     def points(self) -> list[str]: ...
+    @property
+    def lines(self) -> list[list[str]]: ...
+    @property
+    def actions(self) -> list[str]: ...
+    @property
+    def point_symmetries(self) -> list[list[int]]: ...
+    @property
+    def action_symmetries(self) -> list[list[int]]: ...
+    @property
+    def _history(self) -> list[str]: ...
 
 @final
 class Position:
@@ -117,6 +137,10 @@ class Tablebase:
     def value(self, position: Position) -> Value: ...
     def ranked_plies(self, position: Position) -> list[RankedPly]: ...
     def _outcomes(self, rows: bytes, missing: int | None, threads: int) -> bytearray: ...
+    def _labels(self, rows: bytes, threads: int) -> _Columns: ...
+    def _selfplay(
+        self, positions: int, seed: int, noise: float, threads: int
+    ) -> tuple[_Columns, list[int]]: ...
 
 @final
 class Progress:
@@ -127,6 +151,7 @@ class Progress:
     @property
     def fraction(self) -> float: ...
 
+def _run_command(words: Sequence[str]) -> int: ...
 def solve(
     folder: _Folder,
     rules: Rules | str | None = None,

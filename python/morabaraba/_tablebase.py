@@ -2,15 +2,12 @@
 
 import operator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-
-# As src/batch.rs reads it.
-_ROW = np.dtype([("white", "<u4"), ("black", "<u4"), ("hands", "u1", 2), ("turn", "u1")])
+from ._arrays import Arrays, empty_masks, labels_in, positions_in, rows_of
 
 
 class Tablebase(_native.Tablebase):
@@ -28,6 +25,8 @@ class Tablebase(_native.Tablebase):
         black_to_move: ArrayLike = False,
         hands: ArrayLike = (0, 0),
         *,
+        clock: ArrayLike = 0,
+        bans: ArrayLike = (-1, -1),
         missing: int | None = None,
         threads: int = 1,
     ) -> NDArray[np.int8]:
@@ -35,22 +34,54 @@ class Tablebase(_native.Tablebase):
 
         `white` and `black` hold N sets of points, in which bit i stands for `rules.points[i]`.
         `black_to_move` has the shape (N,) and `hands` (N, 2), White's first; either may also be one
-        value for all. `missing` is given for a position that no table holds, in place of the
-        exception. The rows may be in any order, and up to `threads` threads share the work. Other
-        Python threads run meanwhile.
+        value for all. So may `clock`, the plies that a shot clock has counted, and `bans`, the
+        action that White and that Black may not play, or -1.
+
+        `missing` is given for a position that no table holds, in place of the exception. The rows
+        may be in any order, and up to `threads` threads share the work. Other Python threads run
+        meanwhile.
         """
         if missing is not None and not 2 <= abs(operator.index(missing)) <= 127:
             raise ValueError(f"missing cannot be {missing}: give 2 to 127, or -127 to -2")
-        white = _numbers("white", white, most=2**32 - 1)
-        if white.ndim != 1:
-            raise ValueError(f"white has the shape {white.shape}: give one number a position, (N,)")
-        count = len(white)
-        rows = np.empty(count, _ROW)
-        rows["white"] = white
-        rows["black"] = _numbers("black", black, 2**32 - 1, (count,))
-        rows["hands"] = _numbers("hands", hands, 12, (count, 2), (2,))
-        rows["turn"] = _numbers("black_to_move", black_to_move, 1, (count,), ())
+        rows = rows_of(white, black, black_to_move, hands, clock, bans)
         return np.frombuffer(self._outcomes(rows.tobytes(), missing, threads), np.int8)
+
+    def labels(
+        self,
+        white: ArrayLike,
+        black: ArrayLike,
+        black_to_move: ArrayLike = False,
+        hands: ArrayLike = (0, 0),
+        *,
+        clock: ArrayLike = 0,
+        bans: ArrayLike = (-1, -1),
+        threads: int = 1,
+    ) -> Arrays:
+        """The labels of N positions, whose arrays are as `outcomes` takes them.
+
+        `outcome` is as `outcomes` gives it. `plies_to_shot` and `plies_to_end` are -1 for a draw,
+        and where they are not stored. `legal` and `optimal` are masks over `rules.actions`, packed
+        as by `numpy.packbits(mask, axis=1)`. An optimal ply is one that keeps the outcome.
+        """
+        rows = rows_of(white, black, black_to_move, hands, clock, bans)
+        masks = empty_masks(self.rules, len(rows))
+        return labels_in(self._labels(rows.tobytes(), threads), masks)
+
+    def selfplay(
+        self, positions: int, seed: int = 0, noise: float = 0.1, *, threads: int = 1
+    ) -> Arrays:
+        """So many positions from whole games, with their `labels`, and the number of their `game`.
+
+        With the chance `noise` a ply is any legal one. Otherwise it is optimal, and a shot if one
+        is. A game is drawn when a position occurs a third time, or after 400 plies. The position
+        that ends it has no row. No row depends on `threads`, or on how many follow it.
+        """
+        if operator.index(positions) < 0:
+            raise ValueError(f"positions cannot be {positions}: give 0 or more")
+        masks = empty_masks(self.rules, operator.index(positions))
+        columns, lengths = self._selfplay(positions, seed, noise, threads)
+        game = np.repeat(np.arange(len(lengths)), np.array(lengths, np.intp))
+        return {**positions_in(columns, self.rules), "game": game, **labels_in(columns, masks)}
 
     def __repr__(self) -> str:
         place = self.url or self.folder
@@ -58,21 +89,3 @@ class Tablebase(_native.Tablebase):
 
     def __reduce__(self) -> tuple[type, tuple[str | Path | None, _native.Rules, int | None]]:
         return type(self), (self.url or self.folder, self.rules, self.cache_bytes)
-
-
-def _numbers(name: str, values: ArrayLike, most: int, *shapes: tuple[int, ...]) -> NDArray[Any]:
-    """Checks what packing would otherwise round, wrap or repeat in silence."""
-    if np.ma.is_masked(values):
-        raise ValueError(f"{name} has masked values: drop those rows first")
-    array = np.asarray(values)
-    kinds, wanted = ("biu", "booleans") if most == 1 else ("iu", "integers")
-    # An empty list has no type of its own.
-    if array.dtype.kind not in kinds and array.size > 0:
-        raise TypeError(f"{name} holds {array.dtype}: give {wanted} from 0 to {most}")
-    if shapes and array.shape not in shapes:
-        fitting = " or ".join(map(str, shapes))
-        raise ValueError(f"{name} has the shape {array.shape}: to fit white, give {fitting}")
-    if array.size > 0 and not 0 <= int(array.min()) <= int(array.max()) <= most:
-        outside = array.min() if array.min() < 0 else array.max()
-        raise ValueError(f"{name} holds {outside}: give 0 to {most}")
-    return array

@@ -1,33 +1,17 @@
 //! `Position`.
 
-use morabaraba::{Ending, Player, Ply, PointSet, Setup};
+use morabaraba::{Ending, Player, Ply};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::errors::{invalid, within};
+use crate::rows::{bits_of, setup_of};
 use crate::rules::{Rules, rules_of};
 
 /// A valid position, from text such as `"WWW...../B......./..B...B./. w 0,0"`. It never changes.
 #[pyclass(module = "morabaraba", frozen, eq, hash)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position(pub morabaraba::Position);
-
-/// A position from its numbers, as `from_bits` and a batch give them. The error is a message.
-pub fn of_bits(
-    rules: morabaraba::Rules,
-    cows: [u32; 2],
-    hands: [u8; 2],
-    black_to_move: bool,
-) -> Result<morabaraba::Position, String> {
-    let [Some(white), Some(black)] = cows.map(PointSet::from_bits) else {
-        let bit = (cows[0] | cows[1]).ilog2();
-        let last = rules.board().points().len() - 1;
-        return Err(format!("bit {bit} stands for no point: use bits 0 to {last}"));
-    };
-    let mut setup = Setup::new(white, black, Player::BOTH[usize::from(black_to_move)]);
-    setup.hands = hands;
-    morabaraba::Position::new(rules, setup).map_err(|error| error.to_string())
-}
 
 #[pymethods]
 impl Position {
@@ -51,7 +35,9 @@ impl Position {
         let hand = |cows| within("a hand", cows, 0..=12);
         let cows = [set("white", white)?, set("black", black)?];
         let hands = [hand(hands[0])?, hand(hands[1])?];
-        of_bits(rules_of(rules)?, cows, hands, black_to_move).map(Position).map_err(invalid)
+        let rules = rules_of(rules)?;
+        let setup = setup_of(&rules, cows, hands, black_to_move).map_err(invalid)?;
+        morabaraba::Position::new(rules, setup).map(Position).map_err(invalid)
     }
 
     /// The rules in force.
@@ -63,13 +49,13 @@ impl Position {
     /// White's cows on the board: bit i stands for `rules.points[i]`.
     #[getter]
     fn white(&self) -> u32 {
-        self.0.cows(Player::White).bits()
+        bits_of(&self.0, Player::White)
     }
 
     /// Black's cows on the board, in the same way.
     #[getter]
     fn black(&self) -> u32 {
-        self.0.cows(Player::Black).bits()
+        bits_of(&self.0, Player::Black)
     }
 
     /// Whether it is Black's turn.

@@ -1,10 +1,13 @@
 //! `Rules`.
 
-use morabaraba::Point;
+use std::path::PathBuf;
+
+use morabaraba::{Board, Ply, Point};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
+use crate::actions::Actions;
 use crate::errors::invalid;
 
 /// A preset with its options, such as `Rules("sotho", cows=4, flying=False)`.
@@ -37,6 +40,20 @@ fn spelt(value: &Bound<'_, PyAny>) -> PyResult<String> {
     }
 }
 
+/// A board's name or lines, from either of those or from a file.
+fn spelt_board(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let path: PathBuf =
+        value.py().import("os.path")?.call_method1("expanduser", (value,))?.extract()?;
+    let board = Board::open(&path).map_err(|it| invalid(format!("the board {path:?}: {it}")))?;
+    Ok(board.to_string())
+}
+
+impl Rules {
+    fn number_of(&self, point: Point) -> usize {
+        self.0.board().points().iter().take_while(|&other| other < point).count()
+    }
+}
+
 #[pymethods]
 impl Rules {
     #[new]
@@ -44,7 +61,8 @@ impl Rules {
     fn new(preset: &str, options: Option<&Bound<'_, PyDict>>) -> PyResult<Rules> {
         let mut text = preset.to_owned();
         for (name, value) in options.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
-            text += &format!(" --{} {}", name.to_string().replace('_', "-"), spelt(&value)?);
+            let value = if name.eq("board")? { spelt_board(&value)? } else { spelt(&value)? };
+            text += &format!(" --{} {value}", name.to_string().replace('_', "-"));
         }
         text.parse().map(Rules).map_err(invalid)
     }
@@ -65,6 +83,43 @@ impl Rules {
     #[getter]
     fn points(&self) -> Vec<&'static str> {
         self.0.board().points().iter().map(Point::name).collect()
+    }
+
+    /// The board's lines, each with the names of its points from one end to the other.
+    #[getter]
+    fn lines(&self) -> Vec<Vec<&'static str>> {
+        let names = |line: Vec<Point>| line.into_iter().map(Point::name).collect();
+        self.0.board().lines().into_iter().map(names).collect()
+    }
+
+    /// The text of every ply that these rules can have, in a fixed order.
+    #[getter]
+    fn actions(&self) -> Vec<String> {
+        self.0.plies().iter().map(Ply::to_string).collect()
+    }
+
+    /// For each symmetry of the board, where it takes each of `points`. The identity comes first.
+    #[getter]
+    fn point_symmetries(&self) -> Vec<Vec<usize>> {
+        let numbers =
+            |images: Vec<Point>| images.into_iter().map(|it| self.number_of(it)).collect();
+        self.0.board().symmetries().into_iter().map(numbers).collect()
+    }
+
+    /// For the same symmetries, where each takes each of `actions`.
+    #[getter]
+    fn action_symmetries(&self) -> Vec<Vec<u16>> {
+        let actions = Actions::new(&self.0);
+        let numbers = |images: &Vec<Point>| actions.images(|point| images[self.number_of(point)]);
+        self.0.board().symmetries().iter().map(numbers).collect()
+    }
+
+    /// The names of the arrays that a position needs beside its cows, turn and hands.
+    #[getter]
+    fn _history(&self) -> Vec<&'static str> {
+        let options = self.0.options();
+        let names = [options.shot_clock.and(Some("clock")), options.return_ban.then_some("bans")];
+        names.into_iter().flatten().collect()
     }
 
     fn __str__(&self) -> String {

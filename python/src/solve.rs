@@ -9,10 +9,10 @@ use morabaraba::solve::{self as library, Depth, Keep, Range, Solver};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::batch::SIGNAL_DELAY;
 use crate::errors::{self, choose, invalid, within};
 use crate::folder::folder_of;
 use crate::rules::rules_of;
+use crate::signals::SIGNAL_DELAY;
 
 /// How far a solve has come. Steps that an earlier solve finished are not counted.
 #[pyclass(module = "morabaraba", frozen, get_all)]
@@ -127,7 +127,7 @@ fn range_of(
 ) -> PyResult<Range> {
     match (up_to, phase, all, keep) {
         (Some(cows), None, false, None) => {
-            within("up_to", cows, 6..=u8::MAX.into()).map(Range::UpTo)
+            within("up_to", cows, 2..=u8::MAX.into()).map(Range::UpTo)
         }
         (None, Some(phase), false, None) => choose("phase", [Range::Moving], |_| "moving", phase),
         (None, None, true, None) => Ok(Range::All(Keep::Some)),

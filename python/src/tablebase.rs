@@ -1,22 +1,27 @@
 //! `Tablebase`, less the part that knows NumPy.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use morabaraba::TableError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::batch;
+use crate::actions::Actions;
+use crate::batch::Prober;
 use crate::errors::{self, invalid, within};
 use crate::folder::{folder_of, url_of};
+use crate::labels::Columns;
 use crate::position::Position;
 use crate::rules::{Rules, rules_of};
+use crate::signals::interruptible;
 use crate::value::{RankedPly, Value};
 
 /// The base of `morabaraba.Tablebase`.
 #[pyclass(module = "morabaraba._native", frozen, subclass)]
 pub struct Tablebase {
     tables: morabaraba::Tablebase,
+    actions: OnceLock<Actions>,
     /// The folder of tables, or `None` for a host or for the opening book alone.
     #[pyo3(get)]
     folder: Option<PathBuf>,
@@ -39,6 +44,21 @@ impl Tablebase {
         let answer = py.detach(|| probe(&self.tables)).map_err(errors::of_table)?;
         answer.ok_or_else(|| errors::of_unknown(self.tables.why_unknown(&position.0)))
     }
+
+    /// Does the `work` of a call on so many `rows`.
+    fn in_bulk<T: Send>(
+        &self,
+        py: Python<'_>,
+        rows: usize,
+        threads: i128,
+        work: impl FnOnce(Prober<'_>) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        let threads = within("threads", threads, 1..=1024)?;
+        let actions = self.actions.get_or_init(|| Actions::new(self.tables.rules()));
+        interruptible(py, rows, |stop| {
+            work(Prober { tables: &self.tables, actions, threads, stop })
+        })
+    }
 }
 
 #[pymethods]
@@ -54,13 +74,20 @@ impl Tablebase {
         let rules = rules_of(rules)?;
         let bound = |bytes| within("cache_bytes", bytes, 0..=usize::MAX as i128);
         let cache_bytes = cache_bytes.map(bound).transpose()?;
+        let actions = OnceLock::new();
         if let Some(url) = folder.as_deref().and_then(url_of) {
             let connect = || match cache_bytes {
                 Some(bytes) => morabaraba::Tablebase::remote_with_cache(url, rules, bytes),
                 None => morabaraba::Tablebase::remote(url, rules),
             };
             let tables = py.detach(connect).map_err(errors::of_table)?;
-            return Ok(Tablebase { tables, folder: None, url: Some(url.to_owned()), cache_bytes });
+            return Ok(Tablebase {
+                tables,
+                actions,
+                folder: None,
+                url: Some(url.to_owned()),
+                cache_bytes,
+            });
         }
         let folder = folder.map(|typed| folder_of(py, typed)).transpose()?;
         // Without this check the book would answer instead, and hide a mistyped folder.
@@ -78,7 +105,7 @@ impl Tablebase {
                 return Err(invalid("cache_bytes needs a folder: give one, or drop it"));
             }
         };
-        Ok(Tablebase { tables, folder, url: None, cache_bytes })
+        Ok(Tablebase { tables, actions, folder, url: None, cache_bytes })
     }
 
     /// The rules that the tables answer for.
@@ -113,13 +140,28 @@ impl Tablebase {
         missing: Option<i8>,
         threads: i128,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let threads = within("threads", threads, 1..=1024)?;
         let rows = rows.as_chunks().0;
-        let outcomes =
-            batch::Request { tables: &self.tables, rows, missing, threads }.answer(py)?;
-        PyByteArray::new_with(py, outcomes.len(), |bytes| {
-            bytes.copy_from_slice(&outcomes);
-            Ok(())
-        })
+        let outcomes = self.in_bulk(py, rows.len(), threads, |it| it.outcomes(rows, missing))?;
+        Ok(PyByteArray::new(py, &outcomes))
+    }
+
+    fn _labels(&self, py: Python<'_>, rows: &[u8], threads: i128) -> PyResult<Columns> {
+        let rows = rows.as_chunks().0;
+        self.in_bulk(py, rows.len(), threads, |prober| prober.labels(rows))
+    }
+
+    fn _selfplay(
+        &self,
+        py: Python<'_>,
+        positions: usize,
+        seed: i128,
+        noise: f64,
+        threads: i128,
+    ) -> PyResult<(Columns, Vec<usize>)> {
+        let seed = within("seed", seed, 0..=u64::MAX.into())?;
+        if !(0.0..=1.0).contains(&noise) {
+            return Err(invalid(format!("noise cannot be {noise}: give a chance from 0 to 1")));
+        }
+        self.in_bulk(py, positions, threads, |prober| prober.selfplay(positions, seed, noise))
     }
 }

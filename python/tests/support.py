@@ -14,13 +14,18 @@ SIX_COWS = "WW..W.../B......./..B...B./. w 0,0"
 EIGHT_COWS = "WW..W.W./B.B...../..B...B./. w 0,0"
 
 
+def lasting_folder():
+    folder = tempfile.TemporaryDirectory()
+    atexit.register(folder.cleanup)
+    return Path(folder.name)
+
+
 @functools.cache
 def endgames():
     """The folder of the Sotho endgames of up to 7 cows."""
-    folder = tempfile.TemporaryDirectory()
-    atexit.register(folder.cleanup)
-    morabaraba.solve(folder.name, up_to=7, depth="end")
-    return Path(folder.name)
+    folder = lasting_folder()
+    morabaraba.solve(folder, up_to=7, depth="end")
+    return folder
 
 
 def expected_rows(name):

@@ -1,12 +1,13 @@
-"""Tables on a host. The command that `cargo test` builds publishes them."""
+"""Tables on a host."""
 
 import http.server
 import pickle
 import shutil
 import subprocess
+import sys
 import threading
 
-from support import ROOT, WithFolder, endgames, expected_endgames
+from support import WithFolder, endgames, expected_endgames
 
 import morabaraba
 
@@ -36,8 +37,9 @@ class Host(WithFolder):
     def setUp(self):
         super().setUp()
         shutil.copytree(endgames(), self.folder, dirs_exist_ok=True)
-        binary = ROOT / "target" / "debug" / "morabaraba"
-        subprocess.check_output([binary, "publish", "--db", self.folder])
+        subprocess.check_output(
+            [sys.executable, "-m", "morabaraba", "publish", "--db", self.folder]
+        )
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Ranges)
         server.folder = self.folder
         threading.Thread(target=server.serve_forever).start()

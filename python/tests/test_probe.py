@@ -17,7 +17,7 @@ LABELS = {"win": 1, "draw": 0, "loss": -1}
 # packed already, since NumPy gives it up too.
 BATCH_BESIDE_A_THREAD = """
 import struct, sys, threading, morabaraba
-tables, row = morabaraba.Tablebase(sys.argv[1]), struct.pack("<IIxxx", 0b111, 0b111000)
+tables, row = morabaraba.Tablebase(sys.argv[1]), struct.pack("<II5xhh", 0b111, 0b111000, -1, -1)
 sys.setswitchinterval(1000)
 for rows in (row * 60, row * 1000):
     started, ran = threading.Event(), []

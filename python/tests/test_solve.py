@@ -50,7 +50,7 @@ class Solve(WithFolder):
         for keywords, kind, words in [
             ({}, ValueError, "give one of"),
             ({"up_to": 6, "all": True}, ValueError, "give one of"),
-            ({"up_to": 5}, ValueError, "up_to cannot be 5"),
+            ({"up_to": 5}, ValueError, "up to 6 cows or more"),
             ({"all": True, "keep": "most"}, ValueError, "opening"),
             ({"up_to": 6, "depth": "deep"}, ValueError, "shot"),
             ({"up_to": 6, "threads": 0}, ValueError, "threads cannot be 0"),

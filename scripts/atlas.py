@@ -125,7 +125,10 @@ def solve_hands(program: Program, pairs: list[tuple[int, int]], folder: Path) ->
     columns = dict(zip(["wins", "draws", "losses"], OUTCOMES, strict=True))
     values = [next(columns[it] for it in columns if counts[pair][it] == "1") for pair in pairs]
     found = zip(pairs, values, strict=True)
-    add(folder / "hands.csv", [{"white": str(w), "black": str(b), "value": it} for (w, b), it in found])
+    add(
+        folder / "hands.csv",
+        [{"white": str(w), "black": str(b), "value": it} for (w, b), it in found],
+    )
     if len(read(folder / "hands.csv")) == len(HANDS) ** 2:
         shutil.rmtree(program.db)
 

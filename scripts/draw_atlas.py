@@ -81,9 +81,13 @@ def game_line(game: Row, result: Row, pictures: Path) -> str:
 def page(data: Path, pictures: Path) -> str:
     results = {row["rules"]: row for row in read(data / "results.csv")}
     games = read(data / "games.csv")
-    solved = [game_line(it, results[it["rules"]], pictures) for it in games if it["rules"] in results]
+    solved = [
+        game_line(it, results[it["rules"]], pictures) for it in games if it["rules"] in results
+    ]
     left = [it for it in games if it["rules"] not in results]
-    unsolved = "".join(line([text(it["name"]), text(it["place"]), flags(it["rules"])]) for it in left)
+    unsolved = "".join(
+        line([text(it["name"]), text(it["place"]), flags(it["rules"])]) for it in left
+    )
     heading = "\nThese have not been solved yet:\n\n| game | place | flags |\n|---|---|---|\n"
 
     values = {(int(it["white"]), int(it["black"])): it["value"] for it in read(data / "hands.csv")}

@@ -155,3 +155,23 @@ fn options_that_make_no_game_are_refused() {
         binary::run(["plan"].into_iter().chain(flags.split(' '))).assert_fails(2, fault);
     }
 }
+
+/// The folder's name, the slots and the choice among too many symmetries are all part of the format.
+#[test]
+fn the_tables_of_other_boards_keep_their_names_and_digests() {
+    let mut found = String::new();
+    for board in [KITE_SPELT, "a7-d7-g7,b6-d6-f6,c5-d5-e5,c3-d3-e3,b2-d2-f2,a1-d1-g1", "two-rings"]
+    {
+        let solved = solved::solved(&format!("five-men --board {board}"), "--up-to 6");
+        let report = solved.run_line("verify --sample 1").success();
+        let digest = report.lines().find(|line| line.contains("06.outcomes")).unwrap();
+        let folder = solved.file("").file_name().unwrap().to_owned();
+        found += &format!("{} {}\n", folder.display(), digest.rsplit(' ').next().unwrap());
+    }
+    let expected = "\
+board-2f03c3f24a1dfa46_cows-5_shoot-any_no-flying b0de443adc0c00b6adea22a1e0b68595
+board-1ef09434037152d9_cows-5_shoot-any_no-flying f77145003cc2dc93a0071a34f8079a07
+two-rings_cows-5_shoot-any_no-flying 4cbc38a9e3130cfd690f68d6bc9e1b24
+";
+    assert_eq!(found, expected);
+}

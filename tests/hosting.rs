@@ -280,3 +280,11 @@ fn a_download_resumes_and_keeps_nothing_that_fails_its_checksums() {
     published.download(&fresh, "--up-to 6").assert_fails(1, "changed on the host");
     assert!(fresh.file_names().is_empty());
 }
+
+#[test]
+fn a_host_tells_a_board_that_is_not_built_in() {
+    let rules = "three-men --board c5-d5-e5,c5-d4-e3,e5-e4-e3";
+    let published = Published::new(Scratch::copy_of(&solved::whole_game(rules)));
+    assert!(binary::run(["info", "--db", &published.host.url]).success().contains(rules));
+    assert_eq!(published.remote.query("start"), published.local.query("start"));
+}

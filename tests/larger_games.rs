@@ -135,3 +135,22 @@ fn what_the_larger_game_lacks_is_solved_to_the_same_bytes() {
     smaller.run_line("solve --all --keep all --depth end").success();
     assert_written(&[damaged, lacking[0], lacking[1]]);
 }
+
+#[test]
+fn a_larger_game_lends_only_plain_files() {
+    let (own, larger) = (solved::whole_game("five-men --cows 4"), solved::whole_game("five-men"));
+    let (_copy, smaller) = beside(&own, &larger);
+    let file =
+        Solved { rules: larger.rules, ..smaller.clone() }.file("hands-00-00_cows-06.outcomes");
+    fs::remove_file(&file).unwrap();
+    fs::create_dir(&file).unwrap();
+    smaller.run("query", &["WW.W..../B.B..B.. w 0,0"]).assert_fails(3, "--cows 4 --up-to 6");
+}
+
+#[test]
+fn a_game_that_fills_its_board_borrows_only_under_its_own_rule_for_that() {
+    let larger = solved::whole_game("three-men --cows 6");
+    assert_answers_for(&solved::whole_game("three-men --cows 5"), &larger);
+    let rules = data::rules("three-men --cows 5 --full-board loss");
+    assert_eq!(Tablebase::new(&larger.db, rules).outcome(&Position::start(rules)).unwrap(), None);
+}

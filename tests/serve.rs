@@ -207,3 +207,13 @@ fn silent_connections_beyond_the_limit_on_descriptors_stop_nothing() {
     let _silent: Vec<_> = (0..100).map(|_| server.connect()).collect();
     assert_eq!(server.connect().get(&query_url(MILL_IN_ONE)).json(), tables.query(MILL_IN_ONE));
 }
+
+#[test]
+fn a_request_may_spell_out_a_board_but_names_no_file() {
+    let server = server();
+    let query = |board: &str| {
+        server.connect().get(&format!("/api/query?position=start&rules=sotho+--board+{board}"))
+    };
+    assert_eq!(query("a7-d7-g7").json()["moves"].as_array().unwrap().len(), 3);
+    assert_eq!(query("data/boards/plain.board").status, 400);
+}

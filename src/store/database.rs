@@ -24,10 +24,9 @@ impl Database {
         let transport = super::host::Http::new();
         #[cfg(target_family = "wasm")]
         let transport = super::host::Browser;
-        let unreadable = |fault: super::host::HostFault| {
-            TableError::io("read", Host::manifest_url(url).as_ref())(fault.into())
-        };
-        Ok(Database::Host(Arc::new(Host::connect(url, Box::new(transport)).map_err(unreadable)?)))
+        let host = Host::connect(url, Box::new(transport));
+        let host = host.map_err(TableError::of_host("read", Host::manifest_url(url).as_ref()))?;
+        Ok(Database::Host(Arc::new(host)))
     }
 
     /// On a host, this is the address.

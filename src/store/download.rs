@@ -49,7 +49,7 @@ impl<'a> Download<'a> {
         if is_resumed {
             return self.run(advance);
         }
-        Err(TableError::io("download", &self.address)(self.from.changed().into()))
+        Err(TableError::of_host("download", &self.address)(self.from.changed()))
     }
 
     fn append_the_rest(&self, advance: &dyn Fn(u64)) -> Result<(), TableError> {
@@ -59,7 +59,7 @@ impl<'a> Download<'a> {
         let mut offset = self.bytes_here();
         while offset < self.from.listed.bytes {
             let piece = self.from.stream_from(offset);
-            let piece = piece.map_err(|it| TableError::io("download", &self.address)(it.into()))?;
+            let piece = piece.map_err(TableError::of_host("download", &self.address))?;
             file.write_all(&piece).map_err(unwritable())?;
             offset += piece.len() as u64;
             advance(piece.len() as u64);

@@ -82,6 +82,13 @@ impl TableError {
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> TableError {
         move |cause| TableError::Io { action, path: path.to_owned(), cause }
     }
+
+    pub(crate) fn of_host(
+        action: &'static str,
+        url: &Path,
+    ) -> impl FnOnce(HostFault) -> TableError {
+        move |fault| TableError::io(action, url)(fault.into())
+    }
 }
 
 fn advice(cause: &io::Error) -> &'static str {

@@ -113,7 +113,7 @@ impl Folder {
             }
         }
         let fetched = parts.chunks(PAGES_AT_ONCE).try_for_each(|parts| host.fetch(parts).map(drop));
-        fetched.map_err(|fault| TableError::io("read", self.path())(fault.into()))
+        fetched.map_err(TableError::of_host("read", self.path()))
     }
 }
 

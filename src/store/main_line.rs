@@ -59,8 +59,7 @@ impl Folder {
         let name = self.main_line_name();
         let Some(file) = self.hosted(&name) else { return Ok(None) };
         let bytes = file.read(0, file.listed.bytes);
-        let bytes =
-            bytes.map_err(|it| TableError::io("read", &self.path().join(name))(it.into()))?;
+        let bytes = bytes.map_err(TableError::of_host("read", &self.path().join(name)))?;
         Ok(MainLine::read(self, &bytes))
     }
 

@@ -206,7 +206,7 @@ impl Table {
             }
             let Some((host, table)) = last else { return Ok(()) };
             let folder = table.file.folder.path();
-            host.fetch(&parts).map(drop).map_err(|it| TableError::io("read", folder)(it.into()))
+            host.fetch(&parts).map(drop).map_err(TableError::of_host("read", folder))
         };
         fetch_each(|table, number| Ok(table.span_in_index(number)))?;
         fetch_each(|table, number| table.entry(number).map(|entry| (entry.start, entry.length)))
@@ -257,7 +257,7 @@ struct Entry {
 impl Table {
     /// Opening has done this already, except on a host.
     pub fn check_header(&self) -> Result<(), TableError> {
-        self.file.sealed_header().map(drop)
+        self.file.hosted.as_ref().map_or(Ok(()), |_| self.file.sealed_header().map(drop))
     }
 
     /// What a manifest says of this file.

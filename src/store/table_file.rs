@@ -110,7 +110,7 @@ impl TableFile {
 
     pub fn fault(&self, reason: String, remains: Remains) -> TableError {
         if let Some(hosted) = &self.hosted {
-            return TableError::io("read", &self.path)(hosted.changed().into());
+            return TableError::of_host("read", &self.path)(hosted.changed());
         }
         TableError::Damaged {
             path: self.path.clone(),

@@ -28,6 +28,7 @@ fn a_file_reads_the_same_however_it_is_typed() {
         format!("\u{feff}{}", KITE.replace(' ', " – ")),
         KITE.replace(' ', ";"),
         KITE.replace('\n', "; "),
+        KITE.replace(' ', ",").replace('\n', "|"),
         KITE.chars().rev().collect::<String>().split('\n').map(turn_names).collect(),
         format!("{KITE}{KITE}d5 e5\n"),
     ];
@@ -73,6 +74,10 @@ fn a_faulty_file_is_refused_with_its_line() {
         ("a7 d7\r\na7 d7 a7\r\n", "line 2: a7 is named twice"),
         ("a7 d7\rg7 # alone", "line 2: g7 stands alone"),
         ("a7-d7,g7", "line 1: g7 stands alone"),
+        ("a7 d7 g7; b6 d6 f6; d4", "line 1: d4 stands alone"),
+        ("a7 d7\n[[a7,d7,g7],[b6,d6,f6]]", "line 2: it mixes separators"),
+        ("a7 d7 g7 / b6 d6 f6", "line 1: it mixes separators"),
+        ("a7,d7,g7 b6,d6,f6", "line 1: it mixes separators"),
         ("# nothing\n\n", "line 2: the text ends"),
         ("", "line 1: the text ends"),
         (&edges, "line 65: a board may have 64 edges"),
@@ -149,7 +154,7 @@ fn options_that_make_no_game_are_refused() {
         ("--fewest 5", "give 1 to 4"),
         ("--flying-at 2", "give 3 or 4"),
         ("--fewest 4 --cows 3", "has lost before the first ply"),
-        ("--fewest 4 --up-to 7", "twice the number of --fewest"),
+        ("--fewest 4 --up-to 7", "solve up to 8 cows or more"),
         ("--board diagonal-centre --centre-mills through", "only the Sotho board"),
     ] {
         binary::run(["plan"].into_iter().chain(flags.split(' '))).assert_fails(2, fault);
@@ -174,4 +179,10 @@ board-1ef09434037152d9_cows-5_shoot-any_no-flying f77145003cc2dc93a0071a34f8079a
 two-rings_cows-5_shoot-any_no-flying 4cbc38a9e3130cfd690f68d6bc9e1b24
 ";
     assert_eq!(found, expected);
+}
+
+#[test]
+fn a_board_too_small_for_an_endgame_is_told_to_solve_it_all() {
+    let folder = tempfile::tempdir().unwrap();
+    run_on(folder.path(), "a7-d7-g7-g4-g1".as_ref(), "verify").assert_fails(3, "--all");
 }

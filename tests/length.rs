@@ -129,3 +129,10 @@ fn the_book_has_the_main_line_and_ranks_no_ply_by_it() {
         }
     }
 }
+
+#[test]
+fn the_shortest_possible_win_has_its_length() {
+    let tables = Scratch::new("three-men --board e5-d2 --full-board loss");
+    tables.run_line("solve --all").success();
+    assert_eq!(length(&tables, "")["plies_to_end"], 2);
+}

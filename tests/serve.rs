@@ -211,9 +211,10 @@ fn silent_connections_beyond_the_limit_on_descriptors_stop_nothing() {
 #[test]
 fn a_request_may_spell_out_a_board_but_names_no_file() {
     let server = server();
-    let query = |board: &str| {
-        server.connect().get(&format!("/api/query?position=start&rules=sotho+--board+{board}"))
+    let ask = |board: &str| {
+        let body = json!({"position": "start", "rules": format!("sotho --board {board}")});
+        server.connect().post("/api/game", body.to_string())
     };
-    assert_eq!(query("a7-d7-g7").json()["moves"].as_array().unwrap().len(), 3);
-    assert_eq!(query("data/boards/plain.board").status, 400);
+    assert_eq!(ask("a7-d7-g7").json()["query"]["moves"].as_array().unwrap().len(), 3);
+    assert_refused(&ask("data/boards/plain.board"), 400, "not on offer");
 }

@@ -35,6 +35,7 @@ keys = morabaraba.canonical_keys(**state, rules=rules)
 has_choice = (rows["legal"] != rows["optimal"]).any(axis=1)
 is_test = np.isin(keys, rng.permutation(np.unique(keys))[::10])
 training, test = np.flatnonzero(has_choice & ~is_test), np.flatnonzero(has_choice & is_test)
+test = test[np.unique(keys[test], return_index=True)[1]]
 
 first = rng.normal(0, 0.3, (inputs.shape[1], 256)).astype(np.float32)
 second = np.zeros((256, actions), np.float32)

@@ -5,7 +5,9 @@
 'd4'
 """
 
-from ._keys import canonical_keys
+import importlib
+from typing import TYPE_CHECKING
+
 from ._native import (
     Error,
     MissingTableError,
@@ -19,7 +21,22 @@ from ._native import (
     __version__,
     solve,
 )
-from ._tablebase import Tablebase
+
+if TYPE_CHECKING:
+    from ._keys import canonical_keys
+    from ._tablebase import Tablebase
+else:
+    # These wait until they are used, so that the command starts without NumPy.
+    _MODULES = {"Tablebase": "._tablebase", "canonical_keys": "._keys"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(_MODULES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_MODULES]
+
 
 __all__ = [
     "Error",

@@ -94,6 +94,8 @@ def _numbers(name: str, values: ArrayLike, fit: range, *shapes: tuple[int, ...])
     # An empty list has no type of its own.
     if array.dtype.kind not in kinds and array.size > 0:
         raise TypeError(f"{name} holds {array.dtype}: give {wanted} from {least} to {most}")
+    if shapes and array.shape == (0,) == shapes[0][:1]:
+        array = array.reshape(shapes[0])
     if shapes and array.shape not in shapes:
         fitting = " or ".join(map(str, shapes))
         raise ValueError(f"{name} has the shape {array.shape}: to fit white, give {fitting}")

@@ -15,6 +15,8 @@ def canonical_keys(
     black_to_move: ArrayLike = False,
     hands: ArrayLike = (0, 0),
     *,
+    clock: ArrayLike = 0,
+    bans: ArrayLike = (-1, -1),
     rules: Rules | str,
 ) -> NDArray[np.int64]:
     """A key for each position, whose arrays are as `Tablebase.outcomes` takes them.
@@ -22,8 +24,8 @@ def canonical_keys(
     Two positions share a key exactly if a symmetry of the board, an exchange of colours, or both
     make one the other. The clock and the bans play no part.
     """
-    symmetries = np.array((Rules(rules) if isinstance(rules, str) else rules).point_symmetries)
-    rows = rows_of(white, black, black_to_move, hands)
+    symmetries = np.array(Rules(str(rules)).point_symmetries)
+    rows = rows_of(white, black, black_to_move, hands, clock, bans)
     cows = np.stack([rows["white"], rows["black"]], axis=1).astype(np.int64)
     faulty = (cows >> symmetries.shape[1]).any(axis=1) | (cows[:, 0] & cows[:, 1] != 0)
     if faulty.any():

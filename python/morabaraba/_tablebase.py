@@ -70,7 +70,7 @@ class Tablebase(_native.Tablebase):
     def selfplay(
         self, positions: int, seed: int = 0, noise: float = 0.1, *, threads: int = 1
     ) -> Arrays:
-        """So many positions from whole games, with their `labels`, and the number of their `game`.
+        """Exactly `positions` rows from games, with their `labels` and the number of their `game`.
 
         With the chance `noise` a ply is any legal one. Otherwise it is optimal, and a shot if one
         is. A game is drawn when a position occurs a third time, or after 400 plies. The position

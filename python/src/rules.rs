@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use morabaraba::{Board, Ply, Point};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::actions::Actions;
@@ -94,8 +95,16 @@ impl Rules {
 
     /// The text of every ply that these rules can have, in a fixed order.
     #[getter]
-    fn actions(&self) -> Vec<String> {
-        self.0.plies().iter().map(Ply::to_string).collect()
+    fn actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        // Writing them takes milliseconds, and callers ask again for each ply.
+        static WRITTEN: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
+        let written = WRITTEN.get_or_init(py, || PyDict::new(py).unbind()).bind(py);
+        if let Some(texts) = written.get_item(*self)? {
+            return Ok(texts.cast::<PyTuple>()?.to_list());
+        }
+        let texts = PyTuple::new(py, self.0.plies().iter().map(Ply::to_string))?;
+        written.set_item(*self, &texts)?;
+        Ok(texts.to_list())
     }
 
     /// For each symmetry of the board, where it takes each of `points`. The identity comes first.

@@ -1,5 +1,6 @@
 //! Boards as text: a built-in name, or lines, as a file has them or spelled out in one word.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -11,10 +12,10 @@ use super::typing::{excerpt, tidy};
 use crate::game::{Board, MOST_BOARDS, MOST_EDGES, MOST_MILLS, Point, Shape};
 
 const LARGEST_FILE: usize = 1 << 20;
-/// These stand between two points, or between two lines on one row of text.
-const COMMAS: [char; 3] = [',', ';', '|'];
-/// These stand between two points, or around them. DOS ends a file with Ctrl-Z.
-const PUNCTUATION: &str = " ->→./:()[]{}\"'`“”‘’\u{1a}";
+/// These stand between two points.
+const SEPARATORS: &str = ",;|->→./:()[]{}";
+/// These count for nothing, unless they are all that stands there. DOS ends a file with Ctrl-Z.
+const PADDING: &str = " \"'`“”‘’\u{1a}";
 
 /// Why text or a file is no board. Lines are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +41,11 @@ pub enum BoardError {
     /// A line names a point twice.
     #[error("line {0}: {1} is named twice: write a closed ring as several lines")]
     Repeated(usize, Point),
+    /// A line of the text has two kinds of separator, and may be meant as several.
+    #[error(
+        "line {0}: it mixes separators, and so may be one line of points or several: give each its own line, with one kind of separator"
+    )]
+    Mixed(usize),
     /// A line has one point.
     #[error("line {0}: {1} stands alone: a line joins two points or more")]
     Lone(usize, Point),
@@ -99,10 +105,10 @@ impl FromStr for Board {
             return Err(BoardError::TooLong);
         }
         let name = tidy(text, &[]);
-        let starts_with_point = || words(&name).next().and_then(Point::named).is_some();
+        let has_point = || words(&name).any(|word| Point::named(word).is_some());
         match Board::built_in().find(|board| board.name() == name) {
             Some(board) => Ok(board),
-            None if text.trim().contains('\n') || starts_with_point() => parse_lines(text),
+            None if text.trim().contains('\n') || has_point() => parse_lines(text),
             None => Err(BoardError::Unknown),
         }
     }
@@ -123,13 +129,7 @@ fn parse_lines(text: &str) -> Result<Board, BoardError> {
     let rows: Vec<&str> = text.lines().flat_map(|row| row.split('\r')).collect();
     for (number, row) in (1..).zip(&rows) {
         let row = tidy(row.split('#').next().unwrap_or_default(), &[]);
-        let mut lines: Vec<Vec<&str>> = row.split(COMMAS).map(|it| words(it).collect()).collect();
-        lines.retain(|line| !line.is_empty());
-        // Commas part lines only where something else parts the points.
-        if lines.iter().any(|line| line.len() == 1) && !(lines.len() > 1 && row.contains('-')) {
-            lines = vec![lines.concat()];
-        }
-        for names in lines {
+        for names in lines_in(&row).ok_or(BoardError::Mixed(number))? {
             let Shape { edges, mills } = Shape::of(&[parse_line(number, &names)?]);
             shape.edges.extend(edges);
             shape.mills.extend(mills);
@@ -142,6 +142,29 @@ fn parse_lines(text: &str) -> Result<Board, BoardError> {
         return Err(BoardError::Empty(rows.len().max(1)));
     }
     Board::of(shape).ok_or(BoardError::TooMany)
+}
+
+/// The words of a row of text, as one line or several. `None` if that is not clear.
+fn lines_in(row: &str) -> Option<Vec<Vec<&str>>> {
+    let inner = row.trim_matches(is_between_words);
+    let marks = |gap: &str| gap.chars().filter(|&mark| !PADDING.contains(mark)).collect();
+    let gaps = inner.split(|c| !is_between_words(c)).filter(|gap| !gap.is_empty());
+    let gaps: Vec<BTreeSet<char>> = gaps.map(marks).collect();
+    let kinds: BTreeSet<&BTreeSet<char>> = gaps.iter().collect();
+    // A semicolon or a bar parts lines, and so does a comma where dashes join the points.
+    let has_dashes = kinds.contains(&BTreeSet::from(['-']));
+    let parts_lines = |gap: &BTreeSet<char>| {
+        gap.contains(&';') || gap.contains(&'|') || has_dashes && gap.contains(&',')
+    };
+    let within_lines = kinds.iter().filter(|gap| !parts_lines(gap)).count();
+    let mut lines: Vec<Vec<&str>> = Vec::new();
+    for (index, word) in words(inner).enumerate() {
+        match lines.last_mut() {
+            Some(line) if kinds.len() == 1 || !parts_lines(&gaps[index - 1]) => line.push(word),
+            _ => lines.push(vec![word]),
+        }
+    }
+    (within_lines <= 1).then_some(lines)
 }
 
 fn parse_line(number: usize, names: &[&str]) -> Result<Vec<Point>, BoardError> {
@@ -160,5 +183,9 @@ fn parse_line(number: usize, names: &[&str]) -> Result<Vec<Point>, BoardError> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| PUNCTUATION.contains(c) || COMMAS.contains(&c)).filter(|word| !word.is_empty())
+    text.split(is_between_words).filter(|word| !word.is_empty())
+}
+
+fn is_between_words(mark: char) -> bool {
+    SEPARATORS.contains(mark) || PADDING.contains(mark)
 }

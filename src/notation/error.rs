@@ -20,7 +20,7 @@ pub enum ParseError {
     },
     /// The board has too few or too many parts between its slashes.
     #[error(
-        "the board needs {} parts with `/` between them, and has {found}: a position reads \"{}\"",
+        "the board has {found} parts with `/` between them, and needs {}: a position reads \"{}\"",
         rings::parts(*board).count(), example(*board)
     )]
     Parts {

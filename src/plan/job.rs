@@ -116,7 +116,12 @@ impl Job {
         let too_few = matches!(self.range, Range::UpTo(cows) if cows < rules.least_endgame())
             .then_some(Unsolvable {
                 cause: "with empty hands and so few cows the game is over",
-                cure: "solve up to 6 cows or more, or twice the number of --fewest",
+                cure: match rules.options().fewest {
+                    1 => "solve up to 2 cows or more",
+                    2 => "solve up to 4 cows or more",
+                    3 => "solve up to 6 cows or more",
+                    _ => "solve up to 8 cows or more",
+                },
             });
         match unsolvable(rules, hands).or(without_end).or(too_few) {
             Some(Unsolvable { cause, cure }) => Err(SolveError::Unsolvable { cause, cure }),

@@ -16,7 +16,9 @@ pub(crate) fn primer(rules: &Rules) -> Vec<String> {
         (Board::Sotho, _) => " The short diagonals hold no mills, and no mill ends at the centre.",
         (Board::QuietDiagonals, _) => " The diagonals hold no mills.",
         (Board::DiagonalCentre, _) => " No mill ends at the centre.",
-        (Board::Custom(_), _) => " On this board a line may bend, or end where the next begins.",
+        (Board::Custom(_), _) => {
+            " On this board a line may bend, and not every row of three is one line."
+        }
         _ => "",
     };
     let unless = match options.all_in_mills {

@@ -31,7 +31,13 @@ impl Missing {
 
     /// For a folder that holds nothing: the tables of a bare `solve`.
     pub fn of_everything(folder: &Folder) -> Missing {
-        Missing::of_stage(folder, Missing::first_solve(folder))
+        let (rules, endgame) = (folder.rules(), Missing::first_solve(folder));
+        // A board may be too small for any position with empty hands.
+        let is_empty = endgame.movers(rules).is_empty();
+        Missing::of_stage(
+            folder,
+            if is_empty { Hands::at_start(rules).with_cows(0) } else { endgame },
+        )
     }
 
     /// The largest stage that a bare `solve` makes.

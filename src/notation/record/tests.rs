@@ -222,7 +222,8 @@ fn annotated_random_games_read_back_in_every_notation() {
         }
         let name = "\"] ” ] \\ <i>";
         game.tags.push(("White".into(), name.into()));
-        for &notation in if preset == Preset::Sotho { &[Notation::Grid] } else { Notation::ALL } {
+        let has_centre = preset.board().points().contains(crate::game::Point::CENTRE);
+        for &notation in if has_centre { &[Notation::Grid] } else { Notation::ALL } {
             let pgn = game.to_pgn(notation).unwrap();
             let back = only(preset, &pgn).unwrap();
             assert_eq!((back.start(), back.plies()), (game.start(), game.plies()), "{pgn}");

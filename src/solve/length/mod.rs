@@ -82,8 +82,9 @@ impl Passes<'_> {
             let holds = self.ends_within(Plies(length), &bounds)?;
             *(if holds { &mut enough } else { &mut too_short }) = Some(length);
             stride = (2 * stride).min(LONGEST_STRIDE);
-            // Lengths stay odd for White and even for Black. Nobody wins within two plies.
+            // Lengths stay odd for White and even for Black. Nobody wins in one ply.
             length = match (too_short, enough) {
+                (None, Some(2)) => return Ok(Plies(2)),
                 (Some(short), Some(long)) if long == short + 2 => {
                     // A resumed run has only read these verdicts, and may lack some landmarks.
                     let both = [short, long].map(Plies);

@@ -41,6 +41,8 @@ def read(path: Path) -> list[Row]:
 
 
 def add(path: Path, rows: list[Row]) -> None:
+    if not rows:
+        return
     partial = path.with_suffix(".partial")
     with partial.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
@@ -113,23 +115,26 @@ def solve_game(program: Program, folder: Path) -> None:
     shutil.rmtree(program.db)
 
 
-def solve_hands(program: Program, pairs: list[tuple[int, int]], folder: Path) -> None:
-    """The game of the largest pair counts the empty board with each of the others in hand."""
+def saved_hands(folder: Path) -> set[tuple[int, int]]:
+    return {(int(row["white"]), int(row["black"])) for row in read(folder / "hands.csv")}
+
+
+def solve_hands(program: Program, folder: Path) -> None:
+    """Saves the value of the empty board with every pair of hands that the game goes through.
+
+    Tables know no colours, so the pairs at Black's turns are games too.
+    """
     program.solve()
-    rows = csv.DictReader(io.StringIO(program.run("stats", "--format", "csv")))
-    counts = {
-        (int(row["mover_hand"]), int(row["opponent_hand"])): row
-        for row in rows
-        if row["mover"] == row["opponent"] == "0"
-    }
     columns = dict(zip(["wins", "draws", "losses"], OUTCOMES, strict=True))
-    values = [next(columns[it] for it in columns if counts[pair][it] == "1") for pair in pairs]
-    found = zip(pairs, values, strict=True)
-    add(
-        folder / "hands.csv",
-        [{"white": str(w), "black": str(b), "value": it} for (w, b), it in found],
-    )
-    if len(read(folder / "hands.csv")) == len(HANDS) ** 2:
+    saved, found = saved_hands(folder), []
+    for row in csv.DictReader(io.StringIO(program.run("stats", "--format", "csv"))):
+        white, black = int(row["mover_hand"]), int(row["opponent_hand"])
+        is_start = row["mover"] == row["opponent"] == "0" and white in HANDS and black in HANDS
+        if is_start and (white, black) not in saved:
+            value = next(columns[it] for it in columns if row[it] == "1")
+            found.append({"white": str(white), "black": str(black), "value": value})
+    add(folder / "hands.csv", found)
+    if len(saved) + len(found) == len(HANDS) ** 2:
         shutil.rmtree(program.db)
 
 
@@ -152,12 +157,10 @@ def tasks(program_for: Callable[[str, str], Program], folder: Path) -> list[Task
         else:
             found.append((program, functools.partial(solve_game, program, folder)))
 
-    has = {(int(row["white"]), int(row["black"])) for row in read(folder / "hands.csv")}
-    for lead in range(1 - len(HANDS), len(HANDS)):
-        pairs = [(white, white - lead) for white in HANDS if white - lead in HANDS]
-        if pairs[0] not in has:
-            program = program_for("hands", "twelve-men --cows {},{}".format(*pairs[-1]))
-            found.append((program, functools.partial(solve_hands, program, pairs, folder)))
+    for white in HANDS:
+        if (white, HANDS[-1]) not in saved_hands(folder):
+            program = program_for("hands", f"twelve-men --cows {white},{HANDS[-1]}")
+            found.append((program, functools.partial(solve_hands, program, folder)))
     return found
 
 

@@ -36,14 +36,14 @@ class Atlas(unittest.TestCase):
         self.assertIn("White wins in 9 plies", page)
 
     def test_one_solve_gives_the_values_of_smaller_hands(self):
-        program = atlas.Program(self.binary, self.folder / "tables", [], "sotho --cows 4,3")
-        atlas.solve_hands(program, [(4, 3)], self.folder)
         program = atlas.Program(self.binary, self.folder / "tables", [], "sotho --cows 4")
-        atlas.solve_hands(program, [(3, 3), (4, 4)], self.folder)
+        for _ in range(2):
+            atlas.solve_hands(program, self.folder)
         games = atlas.read(ROOT / "tests" / "data" / "small_games.csv")
         expected = {row["rules"].removeprefix("--rules sotho --cows "): row for row in games}
-        found = [row["value"] for row in atlas.read(self.folder / "hands.csv")]
-        self.assertEqual(found, [expected[cows]["outcome"] for cows in ["4,3", "3", "4"]])
+        found = sorted(tuple(row.values()) for row in atlas.read(self.folder / "hands.csv"))
+        three, handicap, four = (expected[cows]["outcome"] for cows in ["3", "4,3", "4"])
+        self.assertEqual(found, [("3", "3", three), ("4", "3", handicap), ("4", "4", four)])
 
     def test_the_page_is_what_the_data_gives(self):
         pictures = self.folder / "atlas"

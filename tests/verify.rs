@@ -60,6 +60,17 @@ fn a_position_without_its_successors_is_unchecked() {
 }
 
 #[test]
+fn the_opening_of_another_handicap_is_no_sign_of_a_missing_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = folder.path().to_str().unwrap();
+    let run = |words: &str| binary::run(words.split(' ').chain(["--db", db])).success();
+    for cows in ["3,8", "4,8"] {
+        run(&format!("solve --rules six-men --cows {cows} --all --keep opening"));
+    }
+    assert!(run("verify --rules six-men --cows 4,8 --sample 2000").contains("are unchecked"));
+}
+
+#[test]
 fn nothing_to_check_is_no_pass() {
     binary::run(["verify"]).assert_fails(3, "morabaraba solve");
     binary::run(["verify", "--sample", "0"]).assert_fails(2, "--sample");

@@ -52,7 +52,9 @@ impl Prober<'_> {
     pub fn selfplay(self, rows: usize, seed: u64, noise: f64) -> PyResult<(Columns, Vec<usize>)> {
         let mut seeds = Rng::with_seed(seed);
         let start = Position::start(*self.tables.rules());
-        let (mut columns, mut lengths, mut done) = (Columns::default(), Vec::new(), 0);
+        let mut columns = Columns::default();
+        let mut lengths = Vec::new();
+        let mut done = 0;
         while done < rows {
             let wanted = rows - done;
             let count = match done {

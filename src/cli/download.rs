@@ -26,7 +26,9 @@ pub(super) struct DownloadTables {
 
 impl DownloadTables {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<Exit> {
-        let (db, rules, job) = (self.game.folder()?, self.game.rules()?, self.range.job());
+        let db = self.game.folder()?;
+        let rules = self.game.rules()?;
+        let job = self.range.job();
         if !Host::is_url(&self.url) {
             let cure = "give one that starts with https:// or http://";
             return Err(InvalidInput(format!("{:?} is no address: {cure}", self.url)).into());

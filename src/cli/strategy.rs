@@ -57,7 +57,8 @@ impl StrategyCommand {
 
 impl Build {
     fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (rules, path) = (self.game.rules()?, &self.file);
+        let rules = self.game.rules()?;
+        let path = &self.file;
         let folder = Folder::new(&self.game.folder()?, rules);
         let job = Job { range: Range::All(Keep::Some), depth: Depth::Shot };
         if unsolvable_to_the_end(&rules).is_some() {

@@ -47,7 +47,8 @@ impl Symmetry {
 
 /// The least group that holds `generators`, unless that is too large.
 fn generated_by(generators: Vec<Symmetry>) -> Option<Vec<Symmetry>> {
-    let (mut group, mut done) = (generators.clone(), 0);
+    let mut group = generators.clone();
+    let mut done = 0;
     while let Some(&member) = group.get(done).filter(|_| group.len() <= MOST_SYMMETRIES) {
         for product in generators.iter().map(|generator| member.then(generator)) {
             if !group.contains(&product) {

@@ -5,7 +5,8 @@ use super::truth::{word, word_at};
 
 /// `SWAPS[4 * upper + lower]` swaps two variables of a word: the bits that move up, and how far.
 pub(super) static SWAPS: [(u64, u64); 32] = {
-    let (mut swaps, mut pair) = ([(0, 0); 32], 0);
+    let mut swaps = [(0, 0); 32];
+    let mut pair = 0;
     while pair < 4 * 6 {
         let (upper, lower) = (pair / 4, pair % 4);
         swaps[pair] = (word(lower) & !word(upper), (1_u64 << upper).saturating_sub(1 << lower));
@@ -28,7 +29,8 @@ impl Wide {
 
 /// `LITERALS[v][value]` is where variable v has that value. From 9 up, it is all ones.
 pub(super) static LITERALS: [[Wide; 2]; 10] = {
-    let (mut literals, mut entry) = ([[Wide([0xFF; 64]); 2]; 10], 0);
+    let mut literals = [[Wide([0xFF; 64]); 2]; 10];
+    let mut entry = 0;
     while entry < 9 * 64 {
         let (variable, byte) = (entry / 64, entry % 64);
         let ones = word_at(variable, byte / 8).to_le_bytes()[byte % 8];
@@ -41,7 +43,8 @@ pub(super) static LITERALS: [[Wide; 2]; 10] = {
 
 /// Byte i holds i.
 pub(super) static BYTE_NUMBERS: Wide = {
-    let (mut numbers, mut byte) = ([0; 64], 0);
+    let mut numbers = [0; 64];
+    let mut byte = 0;
     while byte < 64 {
         numbers[byte] = byte as u8;
         byte += 1;
@@ -61,7 +64,8 @@ pub(super) const SAME_BYTES: ByteOrder = byte_order([0, 1, 2, 3, 4, 5]);
 
 /// For each half of a [`ByteOrder`], the bits that it gives to the number of each byte's source.
 static BYTE_SOURCES: [[Wide; 216]; 2] = {
-    let (mut tables, mut entry) = ([[Wide([0; 64]); 216]; 2], 0);
+    let mut tables = [[Wide([0; 64]); 216]; 2];
+    let mut entry = 0;
     while entry < 2 * 216 * 64 {
         let (half, digits, byte) = (entry / 64 / 216, entry / 64 % 216, entry % 64);
         let bits = byte >> (3 * half);

@@ -108,7 +108,10 @@ impl<S: Simd> LastPass<'_, S> {
             let counting =
                 [0, write_step].map(|step| self.counting.as_ptr().wrapping_byte_add(step));
             let masks = [0, walk.mask_step].map(|step| self.masks.as_ptr().wrapping_byte_add(step));
-            let (mut from, mut to, mut mask, mut count) = (0, walk.first_write as u32, 0, 0_u32);
+            let mut from = 0;
+            let mut to = walk.first_write as u32;
+            let mut mask = 0;
+            let mut count = 0_u32;
             loop {
                 lookahead.step();
                 let mut pair = [*sources[0].byte_add(from), *sources[1].byte_add(from)];

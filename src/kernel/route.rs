@@ -121,7 +121,8 @@ struct Places {
 
 impl Places {
     const UNMOVED: Places = {
-        let (mut same, mut place) = ([0; 32], 0);
+        let mut same = [0; 32];
+        let mut place = 0;
         while place < 32 {
             same[place] = place as u8;
             place += 1;

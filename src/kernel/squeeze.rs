@@ -4,7 +4,8 @@ use super::simd::Simd;
 
 /// For each set of a word's bytes, the shuffle that packs them, and the one that spreads them again.
 static SHUFFLES: [[u64; 256]; 2] = {
-    let (mut shuffles, mut flags) = ([[0; 256]; 2], 0);
+    let mut shuffles = [[0; 256]; 2];
+    let mut flags = 0;
     while flags < 256 {
         let (mut packing, mut spreading) = ([128; 8], [128; 8]);
         let (mut byte, mut packed) = (0, 0);

@@ -105,7 +105,8 @@ impl<V: Copy> Pass<'_, V> {
     #[inline(always)]
     #[allow(unsafe_code)]
     fn run(self, scratch: &mut [V], lookahead: &mut Lookahead, change: impl Fn(V, V) -> [V; 2]) {
-        let (written, reach) = (scratch.as_mut_ptr(), self.free | self.step);
+        let written = scratch.as_mut_ptr();
+        let reach = self.free | self.step;
         let (read, length, mask) = match self.from {
             Some((row, mask)) => (row.as_ptr(), row.len(), mask),
             None => (written.cast_const(), scratch.len(), usize::MAX),

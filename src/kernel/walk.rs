@@ -74,7 +74,9 @@ impl Walk {
         let mask_at = |target: usize| size as u32 * simd.extract(target as u32, milled as u32);
 
         let all = (row_bytes - size) & !(route.skipped.bytes() | route.pairing.bytes());
-        let (mut rest, mut flipped, mut count) = (all, 0, 0);
+        let mut rest = all;
+        let mut flipped = 0;
+        let mut count = 0;
         self.free = 0;
         for destination in &route.destinations[..all.count_ones() as usize] {
             let place = rest & rest.wrapping_neg();

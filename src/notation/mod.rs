@@ -8,6 +8,8 @@ pub(crate) mod encoding;
 mod engine_line;
 mod error;
 #[cfg(feature = "cli")]
+pub(crate) mod lines;
+#[cfg(feature = "cli")]
 mod moment;
 mod options;
 mod pending;
@@ -31,6 +33,7 @@ pub(crate) use self::{
 };
 #[cfg(feature = "page")]
 pub(crate) use self::{
+    options::choose,
     ply::ply_words,
     points::parse_points,
     position::{parse_hands, parse_setup, parse_turn, setup_text},

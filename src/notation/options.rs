@@ -261,7 +261,7 @@ fn names<T: Copy>(choices: &[T], name: fn(T) -> &'static str) -> Vec<&'static st
 }
 
 /// The one of `choices` whose name is `text`. The error lists the names.
-pub(super) fn choose<T: Copy>(
+pub(crate) fn choose<T: Copy>(
     choices: &[T],
     name: fn(T) -> &'static str,
     text: &str,

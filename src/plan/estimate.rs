@@ -144,7 +144,8 @@ impl Plan {
                 step.scratch_read(rules).map(|read| (read, (step.measure, step.stage)))
             })
             .collect();
-        let (mut disk, mut scratch) = (DiskUse::default(), BTreeMap::new());
+        let mut disk = DiskUse::default();
+        let mut scratch = BTreeMap::new();
         for step in self.remaining() {
             for &id in &step.writes {
                 if id.content.is_scratch() {

@@ -19,7 +19,9 @@ pub(crate) struct Node {
 
 impl Graph {
     pub fn new(folder: &Folder, job: Job) -> Graph {
-        let (rules, mut nodes, mut writers) = (folder.rules(), Vec::new(), BTreeMap::new());
+        let rules = folder.rules();
+        let mut nodes = Vec::new();
+        let mut writers = BTreeMap::new();
         for step in Plan::from_nothing(folder, job) {
             let values = step.scratch_read(rules).flat_map(TableId::with_stand_in);
             let lower = step.lower_stages(rules).flat_map(|stage| {

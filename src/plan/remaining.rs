@@ -124,7 +124,8 @@ fn owed<E>(
     is_read_later: bool,
     mut find: impl FnMut(TableId) -> Result<Found, E>,
 ) -> Result<Vec<TableId>, E> {
-    let (mut owed, mut is_readable) = (Vec::new(), false);
+    let mut owed = Vec::new();
+    let mut is_readable = false;
     for id in measure.contents().iter().map(|content| content.of(stage)) {
         let found = find(id)?;
         let is_owed = match found {

@@ -32,12 +32,14 @@ pub(crate) fn refutation(
     tables: &Tablebase,
     position: &Position,
 ) -> Result<Option<(Game, Shown)>, TableError> {
-    if tables.report(position)?.value.is_none_or(|value| value.outcome != Outcome::Win) {
+    let mut report = tables.report(position)?;
+    if report.value.is_none_or(|value| value.outcome != Outcome::Win) {
         return Ok(None);
     }
-    let (mut line, rng) = (Game::new(*position), &mut Rng::with_seed(0));
+    let mut line = Game::new(*position);
+    let rng = &mut Rng::with_seed(0);
     while line.plies().len() < MOST_PLIES {
-        let (now, report) = (*line.end(), tables.report(line.end())?);
+        let now = *line.end();
         let best = report.plies.iter().filter(|ranked| ranked.best).map(|ranked| ranked.ply);
         let is_placer = now.turn() == position.turn() && now.hand(now.turn()) > 0;
         let searcher = if is_placer { PLACER } else { SEARCHER };
@@ -51,6 +53,7 @@ pub(crate) fn refutation(
         if ply.shot.is_some() && now.turn() == position.turn() {
             return Ok(Some((line, Shown::Shot)));
         }
+        report = tables.report(line.end())?;
     }
     Ok(Some((line, Shown::Start)))
 }

@@ -8,7 +8,6 @@ mod bulk;
 mod depths;
 mod reads;
 mod search;
-mod threads;
 
 use std::sync::atomic::AtomicBool;
 

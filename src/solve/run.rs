@@ -12,7 +12,8 @@ use crate::store::{Lock, TableError, TableId, remove_file};
 
 impl Solver<'_> {
     pub(super) fn run_job(&self, job: Job) -> Result<(), SolveError> {
-        let (folder, rules) = (&self.folder, self.folder.rules());
+        let folder = &self.folder;
+        let rules = self.folder.rules();
         job.check(rules)?;
         // A job that cannot fit is refused before it makes a folder.
         let is_new = !folder.path().exists();

@@ -23,7 +23,9 @@ impl From<TableError> for StepError {
 impl Solver<'_> {
     /// Writes what the folder lacks of one `node` of the job's `graph`.
     pub(crate) fn run_alone(&self, job: Job, graph: &Graph, node: &Node) -> Result<(), StepError> {
-        let (folder, rules, step) = (&self.folder, self.folder.rules(), &node.step);
+        let folder = &self.folder;
+        let rules = self.folder.rules();
+        let step = &node.step;
         let admit = |plan: &Plan| {
             if plan.remaining().next().is_some() {
                 self.check_inputs(job, graph, node)?;

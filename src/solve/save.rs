@@ -165,7 +165,8 @@ pub(super) fn write_chunks<S: Send>(
     let blocks = rows.layer.bits().div_ceil(BLOCK_BITS as u64) as usize;
     let per_chunk = (rows.chunk_words() / BLOCK_WORDS) >> rows.cell.shift();
     // Each thread waits its turn with the one chunk that it has encoded, which bounds the memory.
-    let (next, turn) = (Mutex::new((0, writer)), Condvar::new());
+    let next = Mutex::new((0, writer));
+    let turn = Condvar::new();
     parallel::try_for_each(0..blocks.div_ceil(per_chunk), state, |state, chunk| {
         let encoded = encode(state, chunk, chunk * per_chunk..blocks.min((chunk + 1) * per_chunk));
         let next = next.lock().unwrap_or_else(PoisonError::into_inner);

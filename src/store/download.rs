@@ -21,7 +21,7 @@ impl<'a> Download<'a> {
     /// Gives `None` if the host lacks the table, or `to` has a sound one already.
     pub fn new(from: &Folder, to: &'a Folder, id: TableId) -> Result<Option<Self>, TableError> {
         let Some(hosted) = from.hosted(&id.to_string()) else { return Ok(None) };
-        if is_sound(TableFile::open(to, id)?)? {
+        if Table::is_sound(to.open(id))? {
             return Ok(None);
         }
         let unfinished = to.path().join(format!("{id}.{DOWNLOAD}"));
@@ -40,7 +40,8 @@ impl<'a> Download<'a> {
     pub fn run(&self, advance: &dyn Fn(u64)) -> Result<(), TableError> {
         let is_resumed = self.bytes_here() > 0;
         self.append_the_rest(advance)?;
-        if is_sound(TableFile::on_disk(self.to, self.id, self.unfinished.clone())?)? {
+        let file = TableFile::on_disk(self.to, self.id, self.unfinished.clone())?;
+        if Table::is_sound(file.map(Table::check).transpose())? {
             let path = self.to.path_of(self.id);
             return fs::rename(&self.unfinished, &path).map_err(TableError::io("write", &path));
         }
@@ -65,12 +66,5 @@ impl<'a> Download<'a> {
             advance(piece.len() as u64);
         }
         file.sync_all().map_err(unwritable())
-    }
-}
-
-fn is_sound(file: Option<TableFile>) -> Result<bool, TableError> {
-    match file.map(|file| Table::check(file)?.check_blocks()) {
-        None | Some(Err(TableError::Damaged { .. })) => Ok(false),
-        Some(checked) => checked.map(|()| true),
     }
 }

@@ -14,7 +14,8 @@ impl Folder {
     pub fn larger(&self) -> &[Folder] {
         self.larger.get_or_init(|| {
             let mut folders = Vec::new();
-            let (own, hand) = ([self.rules().options().full_board], self.rules().larger_hand());
+            let own = [self.rules().options().full_board];
+            let hand = self.rules().larger_hand();
             // If the smaller game never fills the board, either rule for that will do.
             let can_fill = 2 * hand >= self.rules().board().points().len();
             for cows in hand + 1..=MOST_COWS {

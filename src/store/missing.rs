@@ -31,7 +31,8 @@ impl Missing {
 
     /// For a folder that holds nothing: the tables of a bare `solve`.
     pub fn of_everything(folder: &Folder) -> Missing {
-        let (rules, endgame) = (folder.rules(), Missing::first_solve(folder));
+        let rules = folder.rules();
+        let endgame = Missing::first_solve(folder);
         // A board may be too small for any position with empty hands.
         let is_empty = endgame.movers(rules).is_empty();
         Missing::of_stage(

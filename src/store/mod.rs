@@ -27,6 +27,7 @@ mod read_at;
 mod table;
 mod table_file;
 mod table_info;
+mod threads;
 mod unsolvable;
 #[cfg(feature = "page")]
 mod until;
@@ -47,6 +48,8 @@ pub(crate) use download::Download;
 pub use error::TableError;
 pub(crate) use folder::Folder;
 pub(crate) use kept::SEARCH_PLIES;
+#[cfg(feature = "cli")]
+pub(crate) use kept::may_be_of_smaller_opening;
 #[cfg(feature = "solve")]
 pub(crate) use kept::{is_in_opening, is_searched};
 #[cfg(feature = "cli")]
@@ -62,6 +65,7 @@ pub(crate) use missing::{FIRST_SOLVE_COWS, Missing};
 pub(crate) use publish::publish;
 pub(crate) use table::Table;
 pub use table_info::{TableInfo, TableKind};
+pub(crate) use threads::share;
 #[cfg(feature = "solve")]
 pub(crate) use unsolvable::unsolvable_to_the_end;
 pub(crate) use unsolvable::{Unsolvable, unsolvable};

@@ -63,7 +63,8 @@ impl Folder {
 impl Table {
     pub(super) fn check(file: TableFile) -> Result<Table, TableError> {
         static OPENED: AtomicU64 = AtomicU64::new(0);
-        let (folder, id) = (&file.folder, file.id);
+        let folder = &file.folder;
+        let id = file.id;
         let header = file.header()?;
         let index_bytes = u64::from(header.blocks) * ENTRY_BYTES as u64;
         let start = file.size().min(header.trailer_start + index_bytes);
@@ -197,7 +198,8 @@ impl Table {
     /// Fetches those of the blocks that are on a host, in two waits: for the index, and for them.
     pub fn fetch(blocks: &[(&Table, usize)]) -> Result<(), TableError> {
         let fetch_each = |span_of: fn(&Table, usize) -> Result<Span, TableError>| {
-            let (mut parts, mut last) = (Vec::new(), None);
+            let mut parts = Vec::new();
+            let mut last = None;
             for &(table, number) in blocks {
                 let Some(hosted) = &table.file.hosted else { continue };
                 let (start, length) = span_of(table, number)?;
@@ -290,5 +292,13 @@ impl Table {
     /// Checks the checksum of every block.
     pub fn check_blocks(&self) -> Result<(), TableError> {
         (0..self.blocks()).try_for_each(|number| self.checked_block(number).map(drop))
+    }
+
+    /// Whether an attempt to open a table found one with no damage. Other errors are passed on.
+    pub fn is_sound(opened: Result<Option<Table>, TableError>) -> Result<bool, TableError> {
+        match opened.and_then(|table| table.map(|it| it.check_blocks()).transpose()) {
+            Err(TableError::Damaged { .. }) => Ok(false),
+            checked => Ok(checked?.is_some()),
+        }
     }
 }

@@ -63,7 +63,9 @@ struct Side {
 
 impl Side {
     fn of(position: &Position, player: Player) -> Side {
-        let (rules, cows, hand) = (position.rules(), position.cows(player), position.hand(player));
+        let rules = position.rules();
+        let cows = position.cows(player);
+        let hand = position.hand(player);
         let geometry = rules.geometry();
         let goes_anywhere = hand > 0 || rules.flies(cows.len());
         let empty = geometry.points - position.occupied();

@@ -153,7 +153,8 @@ fn list_bits(words: &[u64], start: usize, offsets: &mut Vec<u32>) {
     let filled =
         (0..LINE_WORDS).fold(0_u8, |filled, index| filled | u8::from(line[index] != 0) << index);
     for index in members(filled) {
-        let (mut word, first) = (line[index % LINE_WORDS], 64 * (start + index) as u32);
+        let mut word = line[index % LINE_WORDS];
+        let first = 64 * (start + index) as u32;
         // Writing four at a time, whatever the word holds, saves mispredicting the last.
         let end = offsets.len() + word.count_ones() as usize;
         while word != 0 {

@@ -276,7 +276,8 @@ impl Rows {
 
     /// A tile of the colourings whose number of set bits `wanted` accepts.
     pub fn by_weight(&self, wanted: impl Fn(u8) -> bool) -> Buffer {
-        let (within, cows) = (6 - self.cell.shift(), self.cows());
+        let within = 6 - self.cell.shift();
+        let cows = self.cows();
         let word_with = |above: u8| {
             let cells = (0..1_usize << within.min(cows))
                 .filter(|cell| wanted(above + cell.count_ones() as u8));

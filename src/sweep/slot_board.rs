@@ -25,7 +25,8 @@ pub(crate) struct SlotBoard {
 
 impl SlotBoard {
     pub fn new(rules: &Rules, hands: Hands) -> SlotBoard {
-        let (geometry, map) = (rules.geometry(), SlotMap::of(rules.board()));
+        let geometry = rules.geometry();
+        let map = SlotMap::of(rules.board());
         let options = rules.options();
         let slot_of = |point: Point| map.slots(PointSet::EMPTY.with(point)).ilog2() as usize;
         let (mut neighbours, mut partners) = ([0; 32], [&[][..]; 32]);
@@ -59,7 +60,8 @@ impl SlotBoard {
         for slot in members(self.all) {
             let edges: u64 =
                 (0..MOST_EDGES).map(|edge| u64::from(self.edges[edge] >> slot & 1) << edge).sum();
-            let (table, step) = (&mut self.touching[slot / 9], 1 << (slot % 9));
+            let table = &mut self.touching[slot / 9];
+            let step = 1 << (slot % 9);
             (0..step).for_each(|others| table[step + others] = table[others] | edges);
         }
     }

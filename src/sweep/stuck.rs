@@ -121,7 +121,8 @@ fn visit_stuck(
     mut visit: impl FnMut(usize, u64),
 ) {
     // A free cow has a slide that counts whatever the colours. The other slides may shoot.
-    let (board, empty) = (&rows.board, rows.board.empty(occupied));
+    let board = &rows.board;
+    let empty = rows.board.empty(occupied);
     let mut free = 0;
     for ends in board.slides(occupied, empty) {
         let may_shoot =

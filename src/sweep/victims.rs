@@ -60,7 +60,9 @@ impl<'a> Exceptions<'a> {
     /// Cows that are all in mills are a union of the row's mills, so there are few to try.
     #[inline(always)]
     fn clear_exceptions(&mut self, kernel: Kernel, row_start: usize, occupied: Slots) {
-        let (table, unions, cell) = (&mut self.table[..], &mut self.unions, self.rows.cell);
+        let table = &mut self.table[..];
+        let unions = &mut self.unions;
+        let cell = self.rows.cell;
         let first = unions.len();
         // Clearing each union as it is found keeps it from being listed twice.
         let mut add = |unions: &mut Vec<usize>, union: usize| {

@@ -1,13 +1,14 @@
 //! Reading our engine's commands on a thread of their own, so that `stop` is heard at any time.
 
-use std::io::{self, BufRead, Read};
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-const LONGEST_LINE: u64 = 1 << 20;
+use crate::notation::lines::Lines;
+
 const LINES_AHEAD: usize = 256;
 /// A script's last search may finish, but one whose caller has crashed must not go on for ever.
 const TIME_AFTER_THE_END: Duration = Duration::from_secs(60);
@@ -22,7 +23,9 @@ pub(super) fn commands() -> Receiver<Command> {
     let (sender, receiver) = mpsc::sync_channel(LINES_AHEAD);
     thread::spawn(move || {
         let mut stop = Arc::<AtomicBool>::default();
-        while let Some(line) = next_line(&mut io::stdin().lock()) {
+        let mut lines = Lines::new(io::stdin().lock()).ok().flatten();
+        while let Some(line) = lines.as_mut().and_then(|lines| lines.next_line().ok()?) {
+            let line = line.text.trim().to_owned();
             if matches!(line.split_whitespace().next(), Some("stop" | "quit")) {
                 std::mem::take(&mut stop).store(true, Relaxed);
             }
@@ -33,14 +36,4 @@ pub(super) fn commands() -> Receiver<Command> {
         stop.store(true, Relaxed);
     });
     receiver
-}
-
-/// The rest of a line that is too long is dropped.
-fn next_line(input: &mut impl BufRead) -> Option<String> {
-    let mut bytes = Vec::new();
-    if input.take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()? as u64 == LONGEST_LINE {
-        input.skip_until(b'\n').ok()?;
-    }
-    let line = String::from_utf8_lossy(&bytes);
-    (!line.is_empty()).then(|| line.trim_start_matches('\u{feff}').trim().to_owned())
 }

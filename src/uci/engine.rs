@@ -87,9 +87,11 @@ impl Engine {
             Ok(Question::Shot(pending)) => pending.setup.turn,
             Err(_) => Player::White,
         };
-        let (limits, started) = (Limits::read(words, mover, self.settings.time), Instant::now());
+        let limits = Limits::read(words, mover, self.settings.time);
+        let started = Instant::now();
         let (settings, question) = (self.settings.clone(), self.question.clone());
-        let (intent, mut rng) = (self.intent, self.rng.fork());
+        let intent = self.intent;
+        let mut rng = self.rng.fork();
         let is_awaited = Arc::<AtomicBool>::default();
         let released = is_awaited.clone();
         let thread = thread::spawn(move || {

@@ -28,7 +28,8 @@ impl Limits {
         let moves = number("movestogo").unwrap_or(MOVES_TO_GO).max(1);
         let share = clock.map(|clock| (clock / moves + gain.unwrap_or(0) / 2).min(clock / 2));
         let depth = number("depth").map(|depth| u8::try_from(depth).unwrap_or(u8::MAX));
-        let (nodes, is_infinite) = (number("nodes"), words.contains(&"infinite"));
+        let nodes = number("nodes");
+        let is_infinite = words.contains(&"infinite");
         let is_limited = is_infinite || depth.is_some() || nodes.is_some();
         let time = number("movetime").or(share).map(Duration::from_millis);
         Limits { time: time.or((!is_limited).then_some(usual)), depth, nodes, is_infinite }

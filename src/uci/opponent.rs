@@ -35,7 +35,8 @@ impl<'a> Opponent<'a> {
 
     /// Shakes hands, and sets the rules and the user's options.
     pub fn greet(&mut self, rules: &Rules) -> Result<Alignment, Fault> {
-        let (mut offers, mut name) = (Offers::new(), None);
+        let mut offers = Offers::new();
+        let mut name = None;
         self.ask("uci", Duration::ZERO, |line| {
             name = line.strip_prefix("id name ").map(excerpt).or(name.take());
             offers.extend(Offer::read(line));

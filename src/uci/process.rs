@@ -83,7 +83,8 @@ impl Process {
         interrupt: &AtomicBool,
         mut answer: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Fault> {
-        let (started, mut bytes) = (Instant::now(), 0);
+        let started = Instant::now();
+        let mut bytes = 0;
         while !interrupt.load(Relaxed) {
             match self.output.recv_timeout(TICK) {
                 Ok(line) => match answer(String::from_utf8_lossy(&line).trim()) {

@@ -33,7 +33,9 @@ pub(super) struct Thinker<'a> {
 
 impl Thinker<'_> {
     pub fn ply(&self, game: &Game, rng: &mut Rng) -> Result<Verdict, TableError> {
-        let (position, tables, mut thought) = (game.end(), &*self.settings.tables, None);
+        let position = game.end();
+        let tables = &*self.settings.tables;
+        let mut thought = None;
         let search = |mut plies: Vec<Ply>, is_guess, rng: &mut Rng| {
             rng.shuffle(&mut plies);
             let next: Vec<Position> = plies.iter().map(|&ply| position.after(ply)).collect();

@@ -3,7 +3,7 @@
 use crate::game::{Outcome, Plies, Position, Value};
 use crate::index::Stage;
 use crate::probe::Tablebase;
-use crate::store::{Content, Folder, TableError};
+use crate::store::{Content, Folder, TableError, may_be_of_smaller_opening};
 
 /// The best outcome of any ply, or `None` if that depends on a missing table.
 ///
@@ -52,7 +52,7 @@ pub(super) fn implied(
     Ok(is_complete.then_some(Value { outcome: best, plies_to_shot, plies_to_end }))
 }
 
-/// Whether the next ply was solved and then dropped whole, as `--keep opening` does. What that
+/// Whether the next ply was solved and then dropped, as `--keep opening` does. What that
 /// leaves unchecked is no sign of a missing table.
 pub(crate) fn ends_the_opening(folder: &Folder, stage: Stage) -> Result<bool, TableError> {
     let hands = stage.hands().next();
@@ -61,7 +61,8 @@ pub(crate) fn ends_the_opening(folder: &Folder, stage: Stage) -> Result<bool, Ta
     }
     for next in hands.stages(folder.rules()) {
         let has = |content: Content| folder.find(content.of(next)).map(|table| table.is_some());
-        if has(Content::Outcomes)? || !has(Content::Counts)? {
+        let is_kept = has(Content::Outcomes)? && !may_be_of_smaller_opening(folder.rules(), next);
+        if is_kept || !has(Content::Counts)? {
             return Ok(false);
         }
     }

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::lines::Lines;
 use super::reply::Reply;
 use super::rows::Rows;
 use crate::cli::exit::{Exit, InvalidInput};
 use crate::game::Rules;
 use crate::notation::Moment;
+use crate::notation::lines::Lines;
 use crate::store::TableError;
 
 type Ask<'a> = &'a dyn Fn(Moment) -> Result<Reply, TableError>;

@@ -1,7 +1,6 @@
 //! `query`: the value of a position and of each of its plies.
 
 mod batch;
-mod lines;
 mod page;
 mod reply;
 mod rows;

@@ -5,9 +5,9 @@ use std::io;
 
 use serde::Deserialize;
 
-use super::lines::{LONGEST_LINE, Line, Lines};
 use crate::cli::exit::InvalidInput;
 use crate::notation::cells::{SEPARATORS, ends_in_quotes, is_empty_row, split_cells};
+use crate::notation::lines::{LONGEST_LINE, Line, Lines};
 
 /// How far a file is read ahead, for the header under a title or for the end of a quoted cell.
 const LINES_AHEAD: usize = 32;

@@ -40,11 +40,8 @@ impl Level {
     /// The level with this name, in either letter case. The error lists the names.
     #[cfg(feature = "page")]
     pub(crate) fn named(name: &str) -> Result<Level, String> {
-        let level = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(name));
-        level.copied().ok_or_else(|| {
-            let names: Vec<&str> = Level::ALL.iter().map(|level| level.name()).collect();
-            format!("no such level: choose from {}", names.join(", "))
-        })
+        crate::notation::choose(Level::ALL, Level::name, &name.to_lowercase())
+            .map_err(|choices| format!("no such level: {choices}"))
     }
 
     /// The share of plies that are chosen without the tables.

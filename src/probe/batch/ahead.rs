@@ -18,7 +18,8 @@ impl Tablebase {
         if !self.is_on_host() {
             return;
         }
-        let (bulk, positions) = (Bulk { tables: self, threads: 1, stop: None }, &positions());
+        let bulk = Bulk { tables: self, threads: 1, stop: None };
+        let positions = &positions();
         let outcomes = search::outcomes(bulk, positions);
         let has_depth = |&index: &usize| {
             outcomes[index].is_some_and(|it| it != Outcome::Draw)

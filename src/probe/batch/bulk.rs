@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::probe::Tablebase;
+use crate::store::share;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bulk<'a> {
@@ -14,5 +15,10 @@ pub(super) struct Bulk<'a> {
 impl Bulk<'_> {
     pub fn is_stopped(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Relaxed))
+    }
+
+    /// The results of `work` on each of `parts`, in any order. A stop leaves parts out.
+    pub fn share<P: Sync, T: Send>(&self, parts: &[P], work: impl Fn(&P) -> T + Sync) -> Vec<T> {
+        share(self.threads, self.stop, parts, work)
     }
 }

@@ -33,7 +33,8 @@ impl<'a> Search<'a> {
     /// Whether every shot misses `goal`, given that the tables promise it for one.
     #[inline(always)]
     pub fn is_spoilt(&mut self, cows: Cows, goal: Goal) -> bool {
-        let (rows, node) = (self.rows, Node::without_history(cows));
+        let rows = self.rows;
+        let node = Node::without_history(cows);
         let from_mill_to_mill = node.find_move(
             rows,
             rows.board.in_mills(cows.mover),
@@ -140,7 +141,8 @@ impl<'a> Search<'a> {
 
     /// A ban is fresh from a shot, so the clock has time left.
     fn has_exploiting_ply(&mut self, node: Node, goal: Goal) -> bool {
-        let (rows, slot) = (self.rows, memo_slot(node));
+        let rows = self.rows;
+        let slot = memo_slot(node);
         if self.unexploitable[slot] == Some((node, goal)) {
             return false;
         }

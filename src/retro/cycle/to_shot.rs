@@ -15,7 +15,8 @@ pub(crate) fn solve(
     journal: &Journal,
     on_level: impl Fn(Plies) -> Result<(), SolveError>,
 ) -> Result<Vec<(Outcomes, Depths)>, SolveError> {
-    let (mut starts, mut wins_by_exit) = (Vec::<Start<'_>>::new(), Vec::new());
+    let mut starts = Vec::<Start<'_>>::new();
+    let mut wins_by_exit = Vec::new();
     for &pass in passes {
         let rows = pass.rows;
         for Start { not_won, losable, .. } in &mut starts {

@@ -18,7 +18,8 @@ const MOST_REMEMBERED: usize = 100_000;
 pub(super) fn find(folder: &Folder, kernel: Kernel, length: Plies) -> Result<MainLine, TableError> {
     let resources = Resources::new(kernel, Pool::new(folder.path(), 0));
     let mut search = Search { folder, resources, files: HashMap::new(), known: HashMap::new() };
-    let (mut position, mut line) = (Position::start(*folder.rules()), Vec::new());
+    let mut position = Position::start(*folder.rules());
+    let mut line = Vec::new();
     for left in (0..length.0).rev() {
         let ply = search.ply_leaving(&position, left)?;
         position = position.after(ply);

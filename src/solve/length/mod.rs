@@ -17,7 +17,7 @@ use crate::game::{Player, Plies, Position, Rules};
 use crate::index::Hands;
 use crate::plan::{Front, Job};
 use crate::retro::SolveError;
-use crate::store::{Folder, MainLine, Role, TableError, remove_file};
+use crate::store::{Folder, MainLine, Role, Table, TableError, remove_file};
 
 /// The most that one trial's length lies beyond the last. Each ply too many is a wasted level.
 const LONGEST_STRIDE: u16 = 8;
@@ -60,13 +60,10 @@ impl Solver<'_> {
             self.report(Event::Checking)?;
         }
         for front in intact.clone() {
-            let table = self.folder.open(front.table());
-            match table.and_then(|table| table.map(|it| it.check_blocks()).transpose()) {
-                Ok(Some(())) => continue,
-                Ok(None) | Err(TableError::Damaged { .. }) => intact.remove(&front),
-                Err(error) => return Err(error.into()),
-            };
-            remove_file(&self.folder.path_of(front.table()))?;
+            if !Table::is_sound(self.folder.open(front.table()))? {
+                intact.remove(&front);
+                remove_file(&self.folder.path_of(front.table()))?;
+            }
         }
         Ok(intact)
     }

@@ -58,7 +58,8 @@ impl<'a> Passes<'a> {
 
     /// Finds what the trial of `length` lacks. Those of the `bounds` keep their landmarks.
     pub fn complete(&mut self, length: Plies, bounds: &[Plies]) -> Result<(), SolveError> {
-        let (rules, allowance) = (self.rules(), self.allowance);
+        let rules = self.rules();
+        let allowance = self.allowance;
         let trial = Trial::new(rules, length, bounds, &self.on_disk);
         let memory = |front: &Front| front.footprint(rules, allowance).memory(allowance);
         let Some(most_memory) = trial.fronts.iter().map(memory).max() else { return Ok(()) };
@@ -81,7 +82,8 @@ impl<'a> Passes<'a> {
 
     /// The pool keeps spares up to `most_memory`, and no further.
     fn find(&mut self, front: Front, lasts: bool, most_memory: u64) -> Result<(), SolveError> {
-        let (folder, rules) = (self.folder(), self.rules());
+        let folder = self.folder();
+        let rules = self.rules();
         let footprint = front.footprint(rules, self.allowance);
         let arrangement = footprint.arrangement;
         let is_of_use = |held: Front| front.reads(rules).next() == Some(held);

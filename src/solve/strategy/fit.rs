@@ -26,7 +26,8 @@ const EXPLORATION: f32 = 0.1;
 pub(super) fn fit(referee: &mut Referee<'_>, firsts: &[Position]) -> Result<Rule, BuildError> {
     let rng = &mut Rng::with_seed(0);
     let mut network = Network::random(rng);
-    let (mut starts, mut samples) = (Vec::new(), Vec::new());
+    let mut starts = Vec::new();
+    let mut samples = Vec::new();
     // A small game needs no good rule, and should not wait for one.
     let games = 1 + usize::from(firsts[0].rules().larger_hand()).pow(5) / 120;
     for round in 0..ROUNDS {
@@ -72,7 +73,8 @@ fn guided_game(
 /// The samples of a game in which the winner follows the rule.
 fn free_game(rule: &Rule, start: Position, mut rng: Rng) -> Vec<Sample> {
     let doublings = |cost: Cost| cost.0 as f32 / Cost::STEPS_TO_DOUBLE as f32;
-    let (mut position, mut guess) = (start, rule.cost(&start));
+    let mut position = start;
+    let mut guess = rule.cost(&start);
     let mut game = Vec::new();
     while position.ending().is_none() && game.len() < LONGEST_GAME {
         let replies = Replies::new(position.next_positions(), |it| in_order(rule.leading(it)));

@@ -74,7 +74,8 @@ pub(crate) fn build(
 /// Drops the entries that play cannot meet, and adds those that keep every position within reach of
 /// one. It notes the `fewest_cows` on the way.
 fn trim_and_anchor(strategy: &mut Strategy) -> Result<(), BuildError> {
-    let (winner, mut entries) = (strategy.winner, Vec::new());
+    let winner = strategy.winner;
+    let mut entries = Vec::new();
     let mut fewest_cows = vec![u8::MAX; usize::from(MOST_COWS) + 1];
     let mut steps_from = HashMap::<Key, u32, KeyHashing>::default();
     strategy.expand(Path::new("the new strategy"), |position, ply| {
@@ -85,7 +86,8 @@ fn trim_and_anchor(strategy: &mut Strategy) -> Result<(), BuildError> {
         }
         let later =
             after.next_positions().into_iter().map(|next| steps_from[&Key::of(&next, winner)]);
-        let (key, steps) = (Key::of(position, winner), 1 + later.sum::<u32>());
+        let key = Key::of(position, winner);
+        let steps = 1 + later.sum::<u32>();
         let rank = strategy.entry(position).or((steps > REACH).then_some(0));
         entries.extend(rank.map(|rank| (key, rank)));
         steps_from.insert(key, if rank.is_some() { 1 } else { steps });

@@ -53,7 +53,8 @@ impl Order {
         // A byte counts as having the weight of the fifth of its eight words.
         let byte_weights: Vec<u32> =
             words.iter().skip(4).step_by(8).map(|&word| weight(word)).collect();
-        let (mut runs, mut start) = (Vec::new(), 0);
+        let mut runs = Vec::new();
+        let mut start = 0;
         for column in 0..64_u32 {
             for run in byte_weights.chunk_by(u32::eq) {
                 runs.push((column.count_ones() + run[0], start..start + run.len()));
@@ -63,7 +64,8 @@ impl Order {
         debug_assert_eq!(start, 64 * COLUMN_BYTES);
         runs.sort_by_key(|(material, _)| *material);
 
-        let (mut sorting, mut sorted) = (Vec::new(), 0);
+        let mut sorting = Vec::new();
+        let mut sorted = 0;
         for (_, run) in runs {
             let piece = |offset| [run.start + offset, sorted + offset].map(|it| it as u16);
             sorting.extend((0..run.len()).step_by(PIECE).map(piece));

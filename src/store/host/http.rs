@@ -2,8 +2,8 @@
 
 use std::io::Read;
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,7 @@ use ureq::{Agent, Body};
 
 use super::fault::HostFault;
 use super::transport::{Part, Transport};
+use crate::store::share;
 
 const CONNECTIONS: usize = 16;
 /// For each step of a request: finding the host, connecting, and its answer.
@@ -94,7 +95,8 @@ impl Http {
 
     fn with_retries<T>(&self, request: impl Fn() -> Result<T, HostFault>) -> Result<T, HostFault> {
         let given_up = || self.given_up.lock().unwrap_or_else(PoisonError::into_inner);
-        let (started, mut pauses) = (Instant::now(), PAUSES_MILLIS.into_iter());
+        let started = Instant::now();
+        let mut pauses = PAUSES_MILLIS.into_iter();
         loop {
             if let Some((when, fault)) = &*given_up()
                 && when.elapsed() < TIME_OUT_OF_SERVICE
@@ -120,27 +122,16 @@ impl Transport for Http {
     }
 
     fn parts(&self, parts: &[Part]) -> Result<Vec<Vec<u8>>, HostFault> {
-        let answers: Vec<OnceLock<Result<Vec<u8>, HostFault>>> =
-            parts.iter().map(|_| OnceLock::new()).collect();
-        let taken = AtomicUsize::new(0);
-        let take_parts = || {
-            let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed));
-            for number in numbers.take_while(|&number| number < parts.len()) {
-                let fetch = || self.with_retries(|| self.part(&parts[number]));
-                if answers[number].get_or_init(fetch).is_err() {
-                    taken.store(parts.len(), Relaxed);
-                }
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..CONNECTIONS.min(parts.len()) {
-                // If the system refuses a thread, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, take_parts);
-            }
-            take_parts();
+        let has_failed = AtomicBool::new(false);
+        let numbered: Vec<(usize, &Part)> = parts.iter().enumerate().collect();
+        let mut answers = share(CONNECTIONS, Some(&has_failed), &numbered, |&(number, part)| {
+            let answer = self.with_retries(|| self.part(part));
+            has_failed.fetch_or(answer.is_err(), Relaxed);
+            (number, answer)
         });
+        answers.sort_unstable_by_key(|&(number, _)| number);
         // A part is left out only after one has failed.
-        answers.into_iter().filter_map(OnceLock::into_inner).collect()
+        answers.into_iter().map(|(_, answer)| answer).collect()
     }
 }
 

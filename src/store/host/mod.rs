@@ -1,4 +1,4 @@
-//! Tables on a static HTTP host, read in place by range requests. docs/hosting.md says more.
+//! Tables on a static HTTP host, read in place by range requests. docs/sharing.md says more.
 
 #![cfg_attr(not(feature = "remote"), allow(dead_code, reason = "nothing else makes requests"))]
 

@@ -35,7 +35,9 @@ impl Search {
         seed: u64,
         mut visit: impl Visitor,
     ) -> Result<(), PuzzleError> {
-        let (matches, mut pool, mut puzzles) = (self.count()?, size, Vec::new());
+        let matches = self.count()?;
+        let mut pool = size;
+        let mut puzzles = Vec::new();
         loop {
             pool = LARGEST_POOL.min(8 * pool);
             puzzles.clear();

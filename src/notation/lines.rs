@@ -5,12 +5,12 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::notation::encoding::if_unmarked;
+use super::encoding::if_unmarked;
 
 /// The longest line that is read, in bytes. It has room for any answer that `query` prints.
-pub(super) const LONGEST_LINE: usize = 1 << 20;
+pub(crate) const LONGEST_LINE: usize = 1 << 20;
 
-pub(super) struct Line {
+pub(crate) struct Line {
     /// From 1.
     pub number: u64,
     pub text: String,
@@ -19,7 +19,7 @@ pub(super) struct Line {
 }
 
 /// A line ends with LF, CRLF or CR.
-pub(super) struct Lines {
+pub(crate) struct Lines {
     input: Box<dyn BufRead>,
     count: u64,
     after_return: bool,

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 from atlas import FOLDER, HANDS, OUTCOMES, Row, read
-from panels import PANEL, first_moves, picture
+from panels import PANEL, centre_of, first_moves, picture, square_layout
 from study import ROOT
 
 VALUES = {"win": "White wins", "draw": "draw", "loss": "Black wins"}
@@ -21,7 +21,8 @@ Each picture shows White's outcome after placing the first cow on that point: a 
 solve a game, give its flags to `--rules`. [rules.md](rules.md) explains them.
 
 The traditional rules are our reading of the Ludii game descriptions in gdrtodd/gavel (commit 1a849c3b). The sources are those
-that Ludii cites, and we have not opened them. A board that is not square is drawn on the 25 points, with bent lines.
+that Ludii cites, and we have not opened them. Points are named [as on the Sotho board](rules.md#boards), so a triangle is drawn
+with bent lines.
 
 ## The games
 
@@ -29,7 +30,7 @@ that Ludii cites, and we have not opened them. A board that is not square is dra
 |---|---|---|---|---|
 {games}
 `scripts/atlas.py` solves each with `--keep opening`, checks a sample with `verify`, and saves the result in `data/atlas`.
-The opening book and [the study](../RESULTS.md#how-the-rules-change-the-answer) give those that they know.
+A game that is in the opening book or [the study](../RESULTS.md#how-the-rules-change-the-answer) is taken from there.
 {unsolved}
 ## Twelve men, by the cows in hand
 
@@ -63,7 +64,9 @@ def flags(rules: str) -> str:
 def game_line(game: Row, result: Row, pictures: Path) -> str:
     name = re.sub(r"\W+", "-", game["name"].split(";")[0].lower()).strip("-") + ".svg"
     outcomes = {move: outcome for outcome in OUTCOMES for move in result[outcome].split()}
-    (pictures / name).write_text(picture(PANEL, PANEL, [first_moves(game["rules"], "", outcomes)]))
+    layout = square_layout(game["grid"]) if game.get("grid") else centre_of
+    panel = first_moves(game["rules"], "", outcomes, layout)
+    (pictures / name).write_text(picture(PANEL, PANEL, [panel]))
     moves = "; ".join(f"{it}: {result[it]}" for it in OUTCOMES if result[it])
     length = f" in {result['plies_to_end']} plies" if result["plies_to_end"] else ""
     about = [f"**{text(game['name'])}**", text(game["place"]), text(game["source"])]

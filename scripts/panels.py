@@ -1,6 +1,7 @@
 """SVG pictures that are a grid of small boards."""
 
 import math
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
@@ -36,20 +37,38 @@ def centre_of(point: str) -> tuple[int, int]:
     return 28 + STEP * "abcdefg".index(point[0]), 40 + STEP * (7 - int(point[1]))
 
 
-def empty_board(rules: str, title: str) -> str:
+Layout = Callable[[str], tuple[int, int]]
+
+
+def square_layout(rows: str) -> Layout:
+    """Draws a board as a square grid. Its rows go from the top, as in `a7 d7/a1 d1`."""
+    cells = [row.split() for row in rows.split("/")]
+    step = 6 * STEP // (len(cells) - 1)
+    left, top = centre_of("a7")
+    centres = {
+        point: (left + step * x, top + step * y)
+        for y, row in enumerate(cells)
+        for x, point in enumerate(row)
+    }
+    return centres.__getitem__
+
+
+def empty_board(rules: str, title: str, layout: Layout = centre_of) -> str:
     parts = [f'<text x="{PANEL // 2}" y="20">{escape(title)}</text>']
     for line in lines_of(rules):
-        corners = " ".join("{},{}".format(*centre_of(point)) for point in line)
+        corners = " ".join("{},{}".format(*layout(point)) for point in line)
         parts.append(f'<polyline points="{corners}" fill="none" stroke="#777"/>')
     return "".join(parts)
 
 
-def first_moves(rules: str, title: str, outcomes: dict[str, str]) -> str:
+def first_moves(
+    rules: str, title: str, outcomes: dict[str, str], layout: Layout = centre_of
+) -> str:
     """The board, with W, D or L on each point that `outcomes` names."""
-    parts = [empty_board(rules, title)]
+    parts = [empty_board(rules, title, layout)]
     for move, outcome in outcomes.items():
         if move != "start":
-            x, y = centre_of(move)
+            x, y = layout(move)
             parts.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{COLOURS[outcome]}"/>')
             parts.append(f'<text x="{x}" y="{y + 4}">{outcome[0].upper()}</text>')
     return "".join(parts)

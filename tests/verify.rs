@@ -71,6 +71,16 @@ fn the_opening_of_another_handicap_is_no_sign_of_a_missing_table() {
 }
 
 #[test]
+fn a_table_that_is_missing_beyond_a_searched_ply_is_no_end_of_the_opening() {
+    for name in ["hands-03-03_cows-08", "hands-02-01_cows-11", "hands-00-00_cows-14"] {
+        let tables = Scratch::new("seven-men");
+        tables.run_line("solve --all --depth none").success();
+        fs::remove_file(tables.file(&format!("{name}.outcomes"))).unwrap();
+        tables.run_line("verify --sample 5000").assert_fails(3, "morabaraba solve");
+    }
+}
+
+#[test]
 fn nothing_to_check_is_no_pass() {
     binary::run(["verify"]).assert_fails(3, "morabaraba solve");
     binary::run(["verify", "--sample", "0"]).assert_fails(2, "--sample");

@@ -20,8 +20,10 @@ pub enum ParseError {
     },
     /// The board has too few or too many parts between its slashes.
     #[error(
-        "the board has {found} parts with `/` between them, and needs {}: a position reads \"{}\"",
-        rings::parts(*board).count(), example(*board)
+        "the board needs {} {} with `/` between rings, and has {found}: a position reads \"{}\"",
+        rings::parts(*board).count(),
+        if rings::parts(*board).count() == 1 { "part" } else { "parts" },
+        example(*board)
     )]
     Parts {
         /// How many parts there are.

@@ -116,7 +116,7 @@ impl Budget {
         let limit = if self.is_chosen {
             format!("--memory allows (the least that works is --memory {}MiB)", least.0 >> 20)
         } else {
-            "is left by this machine, `ulimit -d` and any container".to_owned()
+            "is available, within `ulimit -d` and any container's limit".to_owned()
         };
         let lacks = [
             (least > self.memory).then(|| {

@@ -35,7 +35,7 @@ struct Costs {
 }
 
 const DEPTH_BITS: [f64; 2] = [1.6, 0.63];
-const SCRATCH_BITS: [f64; 2] = [1.0, 0.8];
+const SCRATCH_BITS: [f64; 2] = [1.4, 1.15];
 const END_SCRATCH_BITS: [f64; 2] = [4.0, 4.5];
 
 impl Step {

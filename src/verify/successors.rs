@@ -3,7 +3,7 @@
 use crate::game::{Outcome, Plies, Position, Value};
 use crate::index::Stage;
 use crate::probe::Tablebase;
-use crate::store::{Content, Folder, TableError, may_be_of_smaller_opening};
+use crate::store::{Content, Folder, SEARCH_PLIES, TableError, may_be_of_smaller_opening};
 
 /// The best outcome of any ply, or `None` if that depends on a missing table.
 ///
@@ -52,19 +52,23 @@ pub(super) fn implied(
     Ok(is_complete.then_some(Value { outcome: best, plies_to_shot, plies_to_end }))
 }
 
-/// Whether the next ply was solved and then dropped, as `--keep opening` does. What that
-/// leaves unchecked is no sign of a missing table.
+/// Whether every later placing ply was solved and then dropped, as `--keep opening` does, and no
+/// search reaches the moving phase. What that leaves unchecked is no sign of a missing table.
 pub(crate) fn ends_the_opening(folder: &Folder, stage: Stage) -> Result<bool, TableError> {
-    let hands = stage.hands().next();
-    if hands.are_empty() {
+    let rules = folder.rules();
+    let mut hands = stage.hands().next();
+    if hands.are_empty() || !hands.can_repeat(rules) && hands.plies_to_empty() <= SEARCH_PLIES {
         return Ok(false);
     }
-    for next in hands.stages(folder.rules()) {
-        let has = |content: Content| folder.find(content.of(next)).map(|table| table.is_some());
-        let is_kept = has(Content::Outcomes)? && !may_be_of_smaller_opening(folder.rules(), next);
-        if is_kept || !has(Content::Counts)? {
-            return Ok(false);
+    while !hands.are_empty() {
+        for later in hands.stages(rules) {
+            let has = |content: Content| folder.find(content.of(later)).map(|it| it.is_some());
+            let is_kept = has(Content::Outcomes)? && !may_be_of_smaller_opening(rules, later);
+            if is_kept || !has(Content::Counts)? {
+                return Ok(false);
+            }
         }
+        hands = hands.next();
     }
     Ok(true)
 }

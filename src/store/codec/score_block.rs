@@ -198,7 +198,7 @@ fn encode<S: Score>(scores: &[S], layer: &Layer) -> Vec<u8> {
 fn decode<S: Score>(bytes: &[u8], layer: &Layer) -> Option<Vec<S>> {
     let (planes, rest) = regroup::decompress(bytes, layer)?;
     let (present, mut rest) = rest.split_first_chunk()?;
-    let mut streams = vec![S::DRAW; 3 * BLOCK_BITS];
+    let mut streams: Vec<S> = vec![S::DRAW; 3 * BLOCK_BITS];
     let starts = stream_starts(layer);
     let mut ends = starts;
     for stream in (0..STREAMS).filter(|stream| u64::from_le_bytes(*present) >> stream & 1 == 1) {

@@ -189,7 +189,8 @@ function moveFocus(event, from, points) {
   const arrow = ARROWS[event.key];
   if (!arrow) return;
   event.preventDefault();
-  const ahead = (/** @type {Point} */ to) => (to.x - from.x) * arrow[0] + (to.y - from.y) * arrow[1];
+  const ahead = (/** @type {Point} */ to) =>
+    (to.x - from.x) * arrow[0] + (to.y - from.y) * arrow[1];
   const aside = (/** @type {Point} */ to) => Math.abs(arrow[0] ? to.y - from.y : to.x - from.x);
   const [next] = points
     .filter((point) => ahead(point) > 0)

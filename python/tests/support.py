@@ -3,6 +3,7 @@
 import atexit
 import csv
 import functools
+import signal
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,6 +13,9 @@ import morabaraba
 ROOT = Path(__file__).resolve().parents[2]
 SIX_COWS = "WW..W.../B......./..B...B./. w 0,0"
 EIGHT_COWS = "WW..W.W./B.B...../..B...B./. w 0,0"
+
+# A background job starts with Ctrl-C ignored, and so would the commands that it runs.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def lasting_folder():

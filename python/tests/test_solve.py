@@ -23,8 +23,6 @@ class Solve(WithFolder):
         self.assertEqual(Tablebase(self.folder, rules).outcome(Position(rules=rules)), "win")
 
     def test_ctrl_c_stops_a_long_solve_and_keeps_its_finished_steps(self):
-        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         has_ended = threading.Event()
 
         def interrupt_after_a_step():

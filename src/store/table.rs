@@ -295,6 +295,7 @@ impl Table {
     }
 
     /// Whether an attempt to open a table found one with no damage. Other errors are passed on.
+    #[cfg(feature = "cli")]
     pub fn is_sound(opened: Result<Option<Table>, TableError>) -> Result<bool, TableError> {
         match opened.and_then(|table| table.map(|it| it.check_blocks()).transpose()) {
             Err(TableError::Damaged { .. }) => Ok(false),

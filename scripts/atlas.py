@@ -157,8 +157,9 @@ def tasks(program_for: Callable[[str, str], Program], folder: Path) -> list[Task
         else:
             found.append((program, functools.partial(solve_game, program, folder)))
 
+    hands = saved_hands(folder)
     for white in HANDS:
-        if (white, HANDS[-1]) not in saved_hands(folder):
+        if (white, HANDS[-1]) not in hands:
             program = program_for("hands", f"twelve-men --cows {white},{HANDS[-1]}")
             found.append((program, functools.partial(solve_hands, program, folder)))
     return found

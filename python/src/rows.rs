@@ -2,7 +2,7 @@
 //!
 //! Rows come as `bytes`. Unlike an array, those cannot be changed by another thread meanwhile.
 
-use morabaraba::{Move, Player, Ply, PointSet, Position, Rules, Setup};
+use morabaraba::{Move, Player, Ply, Point, PointSet, Position, Rules, Setup};
 use pyo3::prelude::*;
 
 use crate::actions::Actions;
@@ -14,11 +14,14 @@ pub type Row = [u8; 17];
 
 const NO_BAN: i16 = -1;
 
-/// Bit i stands for the i-th point of the board, which may lack some of the library's.
+/// The place of `point` in `Rules.points`. A board may lack some of the library's points.
+pub fn number_of(rules: &Rules, point: Point) -> usize {
+    (rules.board().points().bits() & ((1 << point.index()) - 1)).count_ones() as usize
+}
+
+/// Bit i stands for the i-th point of the board.
 pub fn bits_of(position: &Position, player: Player) -> u32 {
-    let board = position.rules().board().points().bits();
-    let rank = |index: usize| (board & ((1 << index) - 1)).count_ones();
-    position.cows(player).iter().map(|point| 1 << rank(point.index())).sum()
+    position.cows(player).iter().map(|point| 1 << number_of(position.rules(), point)).sum()
 }
 
 /// The inverse of [`bits_of`], for both players. The error is a message.

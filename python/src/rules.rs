@@ -10,6 +10,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::actions::Actions;
 use crate::errors::invalid;
+use crate::rows::number_of;
 
 /// A preset with its options, such as `Rules("sotho", cows=4, flying=False)`.
 ///
@@ -47,12 +48,6 @@ fn spelt_board(value: &Bound<'_, PyAny>) -> PyResult<String> {
         value.py().import("os.path")?.call_method1("expanduser", (value,))?.extract()?;
     let board = Board::open(&path).map_err(|it| invalid(format!("the board {path:?}: {it}")))?;
     Ok(board.to_string())
-}
-
-impl Rules {
-    fn number_of(&self, point: Point) -> usize {
-        self.0.board().points().iter().take_while(|&other| other < point).count()
-    }
 }
 
 #[pymethods]
@@ -111,7 +106,7 @@ impl Rules {
     #[getter]
     fn point_symmetries(&self) -> Vec<Vec<usize>> {
         let numbers =
-            |images: Vec<Point>| images.into_iter().map(|it| self.number_of(it)).collect();
+            |images: Vec<Point>| images.into_iter().map(|it| number_of(&self.0, it)).collect();
         self.0.board().symmetries().into_iter().map(numbers).collect()
     }
 
@@ -119,7 +114,8 @@ impl Rules {
     #[getter]
     fn action_symmetries(&self) -> Vec<Vec<u16>> {
         let actions = Actions::new(&self.0);
-        let numbers = |images: &Vec<Point>| actions.images(|point| images[self.number_of(point)]);
+        let numbers =
+            |images: &Vec<Point>| actions.images(|point| images[number_of(&self.0, point)]);
         self.0.board().symmetries().iter().map(numbers).collect()
     }
 
